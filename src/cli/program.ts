@@ -1,0 +1,26 @@
+import { readFileSync } from 'node:fs';
+import { Command, CommanderError } from 'commander';
+import { packagedFile } from '../project.js';
+import { EXIT } from './output.js';
+
+type Loader = () => Promise<{ define(command: Command): void }>;
+
+/** Each command's file is loaded only when it is the one asked for. */
+const COMMANDS: Record<string, readonly [summary: string, load: Loader]> = {};
+
+export async function run(args: readonly string[]): Promise<void> {
+  const { version, description } = JSON.parse(readFileSync(packagedFile('package.json'), 'utf8'));
+  const program = new Command('reharm').description(description).version(version).exitOverride();
+  const asked = args[0] === 'help' ? args[1] : args[0];
+  for (const [name, [summary, load]] of Object.entries(COMMANDS)) {
+    const command = program.command(name).description(summary);
+    if (name === asked) (await load()).define(command);
+  }
+  program.addHelpText('after', '\nExample:\n  reharm check tab.gp stems/');
+  try {
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.badInput;
+  }
+}

@@ -1,0 +1,100 @@
+// What `check` measured. Times are seconds from the start of the audio.
+import { z } from 'zod';
+import { barSchema } from '../score/ir.js';
+import { commonFields, verdictSchema } from './common.js';
+
+const count = z.int().nonnegative();
+const inputIndex = z.int().nonnegative().describe('Index into inputs');
+const laneId = {
+  track: z.string(),
+  midi: z.int().optional().describe('The drum. A pitched lane is a whole track and has none'),
+};
+
+const placedBarSchema = barSchema.omit({ number: true, section: true }).extend({
+  bar: z.int().positive().describe('Place in played order, from 1'),
+  seconds: z.number(),
+  bpm: z.number(),
+  anchored: z.boolean().describe('Whether heard notes hold this bar in place'),
+});
+
+const noteSchema = z.object({
+  bar: z.int().positive(),
+  quarter: z.number(),
+  pitch: z.int(),
+  seconds: z.number().describe('Its onset where one was found, else where the clock puts it'),
+  status: z.enum(['heard', 'absent', 'unclear']),
+  presence: z.number().optional().describe('How well the audio bears the note out, from 0 to 1'),
+  residualMs: z.number().optional().describe('Onset minus clock'),
+  heardInstead: z.int().optional().describe('The pitch or drum that sounds in place of an absent note'),
+});
+
+const unwrittenSchema = z.object({
+  bar: z.int().positive(),
+  seconds: z.number(),
+  quarter: z.number(),
+  pitch: z.int().optional(),
+  presence: z.number().optional(),
+});
+
+const laneSchema = z.object({
+  ...laneId,
+  audio: z.array(inputIndex).describe('The audio that this lane was judged on'),
+  verdict: verdictSchema.optional().describe('Left out for a lane too small for a verdict of its own'),
+  reasons: z.array(z.string()),
+  residualMs: z
+    .object({ median: z.number(), iqr: z.number(), mad: z.number() })
+    .nullable()
+    .describe('Onset minus clock: negative is early. Null when no onset was found'),
+  density: z.object({
+    written: count,
+    detected: count,
+    matched: count,
+    chance: z.number().describe('Share of time within tolerance of a detected onset'),
+    guards: z.array(z.string()).describe('The density guards that failed'),
+  }),
+  notes: z.array(noteSchema),
+  unwritten: z.array(unwrittenSchema),
+});
+
+const controlSchema = z.object({
+  kind: z.string().describe('recording, shuffled, jittered, reversed, shifted or wrong-stem'),
+  label: z.string(),
+  input: inputIndex.optional(),
+  ratio: z.number().describe('Its match over its chance'),
+  separation: z.number().describe("The take's ratio over this control's"),
+  outcome: z.enum(['passed', 'failed', 'no-power']),
+});
+
+const gapSchema = z.object({
+  kind: z
+    .enum(['missing', 'extra'])
+    .describe('missing: played but not in the score. extra: in the score but not played'),
+  bar: z.int().positive().describe('The first extra bar, or the bar that the missing playing comes before'),
+  bars: z.number().positive(),
+  seconds: z.number(),
+});
+
+export const checkRecordSchema = z.object({
+  ...commonFields,
+  kind: z.literal('check'),
+  request: z.object({
+    lanes: z.array(z.string()).describe('The --lane names. None means all lanes'),
+    stems: z.array(z.object({ lane: z.string(), input: inputIndex })).describe('The --stem pairings'),
+  }),
+  totals: z.object({ judged: count, heard: count, absent: count, unclear: count, unwritten: count, disputed: count }),
+  fit: z.object({ match: z.number(), chance: z.number(), ratio: z.number() }).describe("The take's own score"),
+  bars: z.array(placedBarSchema),
+  endSeconds: z.number().describe('Where the last bar ends'),
+  gaps: z.array(gapSchema).describe('Whole bars of score or of playing that are left unexplained'),
+  controls: z.array(controlSchema),
+  lanes: z.array(laneSchema),
+  notJudged: z.array(z.object({ ...laneId, reason: z.string() })).describe('Lanes asked for that no given audio holds'),
+});
+
+export type CheckRecord = z.infer<typeof checkRecordSchema>;
+export type PlacedBar = z.infer<typeof placedBarSchema>;
+export type JudgedLane = z.infer<typeof laneSchema>;
+export type JudgedNote = z.infer<typeof noteSchema>;
+export type UnwrittenNote = z.infer<typeof unwrittenSchema>;
+export type Control = z.infer<typeof controlSchema>;
+export type Gap = z.infer<typeof gapSchema>;

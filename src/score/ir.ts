@@ -1,0 +1,63 @@
+// The IR: the one in-memory form of a score. Positions are in quarter notes from the start, in played order.
+import { z } from 'zod';
+
+const quarter = z.number().nonnegative();
+const pitchClass = z.int().min(0).max(11);
+
+export const barSchema = z.object({
+  number: z.int().positive().describe('Place in played order, from 1'),
+  written: z.int().describe('Number on the page'),
+  pass: z.int().positive().optional().describe('Which time through, on bars that are played more than once'),
+  quarter,
+  quarters: z.number().positive(),
+  meter: z.tuple([z.int().positive(), z.int().positive()]),
+  section: z.string().optional().describe('Name of the section that starts here'),
+});
+
+const tempoSchema = z.object({ quarter, bpm: z.number().positive().describe('Quarter notes a minute') });
+
+const chordSchema = z.object({
+  bar: z.int().positive(),
+  quarter,
+  quarters: z.number().positive(),
+  symbol: z.string(),
+  root: pitchClass,
+  pitchClasses: z.array(pitchClass),
+  bass: pitchClass.optional().describe('The note after the slash'),
+});
+
+const noteSchema = z.object({
+  bar: z.int().positive(),
+  quarter,
+  quarters: z.number().nonnegative(),
+  pitch: z.int().min(0).max(127).describe('Sounding MIDI pitch, or the General MIDI drum number'),
+  velocity: z.int().min(1).max(127),
+  ghost: z.boolean().optional(),
+  grace: z.boolean().optional(),
+  dead: z.boolean().optional().describe('Muted: a stroke with no pitch'),
+  glide: z.boolean().optional().describe('Bent or slid: its pitch moves'),
+  fermata: z.boolean().optional(),
+});
+
+const trackSchema = z.object({
+  name: z.string().describe('Unique in the score'),
+  kind: z.enum(['drums', 'pitched']),
+  program: z.int().min(0).max(127).optional().describe('General MIDI program, from 0'),
+  notes: z.array(noteSchema).describe('Sorted by quarter, then pitch'),
+});
+
+export const scoreSchema = z.object({
+  format: z.literal('reharm-ir/1'),
+  title: z.string(),
+  bars: z.array(barSchema).min(1),
+  tempos: z.array(tempoSchema).min(1),
+  chords: z.array(chordSchema),
+  tracks: z.array(trackSchema),
+});
+
+export type Score = z.infer<typeof scoreSchema>;
+export type Bar = z.infer<typeof barSchema>;
+export type Tempo = z.infer<typeof tempoSchema>;
+export type Chord = z.infer<typeof chordSchema>;
+export type Track = z.infer<typeof trackSchema>;
+export type Note = z.infer<typeof noteSchema>;

@@ -1,0 +1,30 @@
+import { execFile } from 'node:child_process';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { onTestFinished } from 'vitest';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const BIN = join(ROOT, 'bin/reharm');
+
+/** An empty folder that is removed when the test ends. */
+export function scratch() {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'reharm-')));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** Runs the real command. Its home and cache are inside `cwd`, so no test meets the settings of whoever runs it. */
+export function reharm(args: string[], options: { cwd: string; env?: Record<string, string>; stdin?: string }) {
+  const env = { PATH: process.env.PATH, HOME: join(options.cwd, '.home'), ...options.env };
+  return new Promise<{ code: number; stdout: string; stderr: string }>((resolve) => {
+    const child = execFile(
+      process.execPath,
+      [BIN, ...args],
+      { cwd: options.cwd, env, maxBuffer: 1 << 28 },
+      (_, stdout, stderr) => resolve({ code: child.exitCode ?? -1, stdout, stderr }),
+    );
+    child.stdin?.on('error', () => {}).end(options.stdin ?? '');
+  });
+}

@@ -1,0 +1,6 @@
+import { defineConfig } from 'vitest/config';
+
+// Integration tests start real processes, so the time-out only guards against a hang.
+export default defineConfig({
+  test: { include: ['tests/**/*.test.ts'], testTimeout: 180_000, hookTimeout: 180_000 },
+});
