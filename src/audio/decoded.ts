@@ -1,0 +1,57 @@
+// Drives the streaming decoders, which share one interface.
+import { type AudioFile, chunksOf, type Span } from './file.js';
+
+const CHUNK_BYTES = 1 << 16;
+
+interface Decoded {
+  readonly channelData: readonly Float32Array[];
+  readonly sampleRate: number;
+}
+
+interface Decoder {
+  decode(bytes: Uint8Array): Decoded;
+  flush?(): Decoded;
+  free(): void;
+}
+
+export interface Expected {
+  readonly sampleRate: number;
+  /** In frames. A decoder skips what it cannot read, which would move all later notes, so fewer is an error. */
+  readonly length?: number;
+}
+
+export async function* decoded(
+  file: AudioFile,
+  span: Span,
+  library: Promise<{ decoder(): Promise<Decoder> }>,
+  expected: Expected,
+): AsyncGenerator<readonly Float32Array[]> {
+  const decoder = await (await library).decoder();
+  let length = 0;
+  let channels = 0;
+
+  function* checked(decode: () => Decoded | undefined): Generator<readonly Float32Array[]> {
+    let piece: Decoded | undefined;
+    try {
+      piece = decode();
+    } catch {
+      throw file.cutOff(`it cannot be decoded past ${seconds(length)}`);
+    }
+    if (!piece?.channelData[0]?.length) return;
+    channels ||= piece.channelData.length;
+    if (piece.sampleRate !== expected.sampleRate || piece.channelData.length !== channels) {
+      throw file.cutOff(`its sample rate or channels change near ${seconds(length)}`);
+    }
+    length += piece.channelData[0].length;
+    yield piece.channelData;
+  }
+  const seconds = (frames: number): string => `${(frames / expected.sampleRate).toFixed(2)} s`;
+
+  for (const chunk of chunksOf(file, span, CHUNK_BYTES)) yield* checked(() => decoder.decode(chunk));
+  yield* checked(() => decoder.flush?.());
+  // Each decoder owns its WASM memory, so one that is left early is simply collected.
+  decoder.free();
+  if (expected.length && length < expected.length) {
+    throw file.cutOff(`its header promises ${seconds(expected.length)} and ${seconds(length)} can be read`);
+  }
+}
