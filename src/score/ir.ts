@@ -16,6 +16,12 @@ export const barSchema = z.object({
 
 const tempoSchema = z.object({ quarter, bpm: z.number().positive().describe('Quarter notes a minute') });
 
+const keySignatureSchema = z.object({
+  quarter,
+  fifths: z.int().min(-7).max(7).describe('Sharps, or flats when negative, at sounding pitch'),
+  mode: z.enum(['major', 'minor']).optional().describe('As the file has it, which is often a default'),
+});
+
 const chordSchema = z.object({
   bar: z.int().positive(),
   quarter,
@@ -37,6 +43,9 @@ const noteSchema = z.object({
   dead: z.boolean().optional().describe('Muted: a stroke with no pitch'),
   glide: z.boolean().optional().describe('Bent or slid: its pitch moves'),
   fermata: z.boolean().optional(),
+  legato: z.boolean().optional().describe('Hammered, pulled or slid into: it has little or no attack'),
+  letRing: z.boolean().optional().describe('It may sound on past its length'),
+  roll: z.boolean().optional().describe('Struck many times over its length: a roll, tremolo picking or a trill'),
 });
 
 const trackSchema = z.object({
@@ -51,6 +60,7 @@ export const scoreSchema = z.object({
   title: z.string(),
   bars: z.array(barSchema).min(1),
   tempos: z.array(tempoSchema).min(1),
+  keySignatures: z.array(keySignatureSchema).optional().describe('As written. Many tabs leave theirs at C major'),
   chords: z.array(chordSchema),
   tracks: z.array(trackSchema),
 });
@@ -58,6 +68,7 @@ export const scoreSchema = z.object({
 export type Score = z.infer<typeof scoreSchema>;
 export type Bar = z.infer<typeof barSchema>;
 export type Tempo = z.infer<typeof tempoSchema>;
+export type KeySignature = z.infer<typeof keySignatureSchema>;
 export type Chord = z.infer<typeof chordSchema>;
 export type Track = z.infer<typeof trackSchema>;
 export type Note = z.infer<typeof noteSchema>;

@@ -1,0 +1,25 @@
+import { InputError } from '../errors.js';
+
+/** Well above any real score: a symphony has some 2,000 bars and 100,000 notes. */
+export const LIMITS = {
+  /** A Guitar Pro file may hold its backing track. */
+  fileBytes: 512 << 20,
+  /** The notation alone, unpacked. */
+  notationBytes: 64 << 20,
+  bars: 20_000,
+  notes: 1_000_000,
+  tracks: 256,
+  quartersInBar: 1024,
+} as const;
+
+/** A fault in a score's content. `parseScore` puts the file's name before it. */
+export class ScoreFault extends InputError {}
+
+export function withinLimit(count: number, limit: number, what: string): void {
+  if (count > limit)
+    throw new ScoreFault(`it has more than ${limit.toLocaleString('en')} ${what}, which is the limit.`);
+}
+
+export function withinSize(bytes: number, limit: number, what: string): void {
+  if (bytes > limit) throw new ScoreFault(`${what} is larger than ${limit >> 20} MB, which is the limit.`);
+}

@@ -1,0 +1,92 @@
+// Bytes to events. midi-file reads a cut-off file without a word, so the chunks are checked here first.
+import { type MidiEvent, type MidiHeader, parseMidi } from 'midi-file';
+import { DEFAULT_BPM } from '../draft.js';
+import { LIMITS, ScoreFault, withinLimit, withinSize } from '../limits.js';
+
+export type TimedEvent = MidiEvent & { quarter: number };
+
+const HEADER_BYTES = 14;
+const CHUNK_HEAD_BYTES = 8;
+
+export function readEvents(bytes: Buffer): TimedEvent[][] {
+  withinSize(bytes.length, LIMITS.notationBytes / 4, 'this MIDI file');
+  const { header, tracks } = parseWhole(bytes);
+  if (header.format === 2 && tracks.length > 1) {
+    throw new ScoreFault('this is a type 2 MIDI file, which holds separate songs. Export one as type 0 or 1.');
+  }
+  const ticked = tracks.map(withTicks);
+  const quarterAt = clockOf(header, ticked.flat());
+  return ticked.map((track) => track.map(({ tick, event }) => Object.assign(event, { quarter: quarterAt(tick) })));
+}
+
+/** midi-file gives text as one character a byte. */
+export const textOf = (event: { text: string }): string => Buffer.from(event.text, 'latin1').toString('utf8');
+
+function parseWhole(bytes: Buffer): ReturnType<typeof parseMidi> {
+  const chunks = chunksOf(bytes);
+  try {
+    return parseMidi(Buffer.concat(chunks));
+  } catch {
+    throw new ScoreFault('this MIDI file is damaged: it has an event that cannot be read.');
+  }
+}
+
+/** The header and the tracks. Chunks of other kinds are allowed, and are passed over. */
+function chunksOf(bytes: Buffer): Buffer[] {
+  const cutOff = new ScoreFault('this MIDI file is cut off. Download or export it again.');
+  if (bytes.length < HEADER_BYTES) throw cutOff;
+  const promised = bytes.readUInt16BE(10);
+  const chunks: Buffer[] = [];
+  for (let start = 0; start + CHUNK_HEAD_BYTES <= bytes.length; ) {
+    const end = start + CHUNK_HEAD_BYTES + bytes.readUInt32BE(start + 4);
+    const wanted = start === 0 || bytes.toString('latin1', start, start + 4) === 'MTrk';
+    if (wanted && end > bytes.length) throw cutOff;
+    if (wanted) chunks.push(bytes.subarray(start, end));
+    start = end;
+  }
+  if (chunks.length - 1 < promised) throw cutOff;
+  if (chunks.length - 1 > promised) throw new ScoreFault('this MIDI file is damaged: its header miscounts its tracks.');
+  withinLimit(promised, LIMITS.tracks, 'tracks');
+  return chunks;
+}
+
+interface Ticked {
+  readonly tick: number;
+  readonly event: MidiEvent;
+}
+
+function withTicks(events: readonly MidiEvent[]): Ticked[] {
+  let tick = 0;
+  const ticked = events.map((event) => {
+    tick += event.deltaTime;
+    return { tick, event };
+  });
+  if (events.some(isBroken)) throw new ScoreFault('this MIDI file is damaged: a track breaks off or is out of step.');
+  return ticked;
+}
+
+function isBroken(event: MidiEvent, i: number, all: readonly MidiEvent[]): boolean {
+  if (event.deltaTime < 0) return true;
+  if (event.type === 'noteOn' || event.type === 'noteOff') return !(event.noteNumber < 128 && event.velocity < 128);
+  if (event.type === 'programChange') return !(event.programNumber < 128);
+  // A length that runs past its track has swallowed the notes that follow it.
+  return i === all.length - 1 && ('data' in event || 'text' in event);
+}
+
+/** A function from ticks to quarters. SMPTE ticks are fractions of a second, so they go through the tempos. */
+function clockOf(header: MidiHeader, events: readonly Ticked[]): (tick: number) => number {
+  const { ticksPerBeat, framesPerSecond = 0, ticksPerFrame = 0 } = header;
+  if (ticksPerBeat) return (tick) => tick / ticksPerBeat;
+  const ticksPerSecond = (framesPerSecond === 29 ? 30000 / 1001 : framesPerSecond) * ticksPerFrame;
+  if (!ticksPerSecond) throw new ScoreFault('this MIDI file is damaged: its header gives no unit of time.');
+  const quarters = new Map<number, number>();
+  let anchor = { tick: 0, quarter: 0, secondsPerQuarter: 60 / DEFAULT_BPM };
+  for (const { tick, event } of events.toSorted((a, b) => a.tick - b.tick)) {
+    const quarter = anchor.quarter + (tick - anchor.tick) / ticksPerSecond / anchor.secondsPerQuarter;
+    quarters.set(tick, Number(quarter.toFixed(6)));
+    if (event.type === 'setTempo' && event.microsecondsPerBeat > 0) {
+      anchor = { tick, quarter, secondsPerQuarter: event.microsecondsPerBeat / 1e6 };
+    }
+  }
+  return (tick) => quarters.get(tick) ?? 0;
+}
