@@ -1,0 +1,35 @@
+// How far a record can be believed from digests alone. Only a replay tells a forged record from a real one.
+import { type Digests, quickDigests } from './digests.js';
+import { findRecord } from './load.js';
+import type { EvidenceRecord } from './record.js';
+
+export interface RecordStanding {
+  readonly id: string;
+  /** The first of these that applies. `sound` is whole, fresh and supported. */
+  readonly standing: 'missing' | 'edited' | 'stale' | 'unsupported' | 'sound';
+  /** One sentence that names the id. */
+  readonly reason: string;
+  /** Left out when it is missing or edited. */
+  readonly record?: EvidenceRecord;
+}
+
+export async function standingOfRecord(
+  record: EvidenceRecord,
+  digests: Digests = quickDigests(),
+): Promise<RecordStanding> {
+  const { id, verdict } = record;
+  for (const input of record.inputs) {
+    const now = await digests(input);
+    if (now === input.sha256) continue;
+    const reason = `${id} is stale: its ${input.role} ${input.path} ${now ? 'has changed' : 'cannot be read'}.`;
+    return { id, standing: 'stale', reason, record };
+  }
+  if (verdict === 'supported') return { id, standing: 'sound', reason: `${id} is supported and fresh.`, record };
+  const cause = record.reasons[0] ? `: ${record.reasons[0]}` : '.';
+  return { id, standing: 'unsupported', reason: `${id} is ${verdict}${cause}`, record };
+}
+
+export async function standingOf(id: string, store: string, digests?: Digests): Promise<RecordStanding> {
+  const found = await findRecord(id, store);
+  return found.record ? standingOfRecord(found.record, digests) : { id, standing: found.fault, reason: found.reason };
+}

@@ -1,0 +1,41 @@
+// A line of queue.jsonl: the terms that `add` fixed, and how far the work has come.
+import { z } from 'zod';
+
+const sha256 = z.string().regex(/^[0-9a-f]{64}$/);
+const path = z.string().describe('Relative to the project folder, or absolute when outside it');
+const pinnedFile = z.object({ path, sha256 });
+
+export const termsSchema = z.object({
+  format: z.literal('reharm-queue/1'),
+  title: z.string(),
+  added: z.string().describe('When, in ISO 8601'),
+  kind: z.enum(['check', 'reharmonise']),
+  score: path,
+  original: z.object({
+    sha256,
+    bars: z.int(),
+    lanes: z.array(z.object({ track: z.string(), midi: z.int().optional(), notes: z.int() })),
+  }),
+  audio: z.array(pinnedFile),
+  controls: z.array(pinnedFile),
+  stems: z.array(z.object({ lane: z.string(), sha256 })),
+  lanes: z.array(z.string()).describe('The --lane names. None means all lanes'),
+  maxDisputed: z.int().nonnegative().optional().describe('The most disputed notes that may remain'),
+  maxDisputedPercent: z.number().nonnegative().optional(),
+});
+
+export const progressSchema = z.object({
+  id: z.string(),
+  state: z.enum(['queued', 'in_progress', 'candidate_complete', 'complete', 'blocked']),
+  updated: z.string().optional(),
+  session: z.string().optional().describe('The agent session that claimed the item'),
+  evidence: z.array(z.string()).default([]).describe('The ids that were submitted'),
+  until: z.string().optional().describe('What would unblock it'),
+  blockedBy: z.enum(['worker', 'settle']).optional(),
+  reasons: z.array(z.string()).default([]).describe('Why the controller blocked or reopened it'),
+});
+
+export type Terms = z.infer<typeof termsSchema>;
+export type Progress = z.infer<typeof progressSchema>;
+export type ItemState = Progress['state'];
+export type QueueItem = Terms & Progress;

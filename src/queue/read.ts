@@ -1,0 +1,41 @@
+// Reads queue.jsonl as it was written. To know whether to believe a `complete`, use quick.ts.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { readBytes } from '../files.js';
+import type { Progress, QueueItem, Terms } from './item.js';
+
+export const queueFile = (project: string): string => join(project, 'queue.jsonl');
+export const hasQueue = (project: string): boolean => existsSync(queueFile(project));
+
+export interface Queue {
+  /** In the order in which they were added. */
+  readonly items: readonly QueueItem[];
+  /** Numbers, from 1, of the lines that could not be used. */
+  readonly damagedLines: readonly number[];
+}
+
+function parsed(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+}
+
+/** An item's progress is that of its last line, and its terms are those of its first: no later line can ease them. */
+export async function readQueue(project: string): Promise<Queue> {
+  if (!hasQueue(project)) return { items: [], damagedLines: [] };
+  const { progressSchema, termsSchema } = await import('./item.js');
+  const lines = new TextDecoder().decode(await readBytes(queueFile(project))).split('\n');
+  const entries = new Map<string, { terms: Terms; progress: Progress }>();
+  const damagedLines: number[] = [];
+  lines.forEach((line, index) => {
+    if (!line.trim()) return;
+    const value = parsed(line);
+    const progress = progressSchema.safeParse(value).data;
+    const terms = progress && (entries.get(progress.id)?.terms ?? termsSchema.safeParse(value).data);
+    if (progress && terms) entries.set(progress.id, { terms, progress });
+    else damagedLines.push(index + 1);
+  });
+  return { items: [...entries.values()].map(({ terms, progress }) => ({ ...progress, ...terms })), damagedLines };
+}
