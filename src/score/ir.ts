@@ -22,7 +22,9 @@ const keySignatureSchema = z.object({
   mode: z.enum(['major', 'minor']).optional().describe('As the file has it, which is often a default'),
 });
 
-const chordSchema = z.object({
+const confidence = z.number().min(0).max(1);
+
+export const chordSchema = z.object({
   bar: z.int().positive(),
   quarter,
   quarters: z.number().positive(),
@@ -30,7 +32,34 @@ const chordSchema = z.object({
   root: pitchClass,
   pitchClasses: z.array(pitchClass),
   bass: pitchClass.optional().describe('The note after the slash'),
+  roman: z.string().optional().describe('Its Roman numeral in the key that holds there'),
+  source: z.enum(['written', 'inferred', 'generated']).optional(),
+  confidence: confidence.optional(),
+  reason: z.string().optional().describe('Why a reharmonisation has this chord in place of the original'),
 });
+
+export const keySchema = z.object({
+  bar: z.int().positive(),
+  quarter,
+  name: z.string().describe('For example "F# minor"'),
+  tonic: pitchClass,
+  mode: z.enum(['major', 'minor']),
+  fifths: z.int().min(-7).max(7).describe('The signature: sharps, or flats when negative'),
+  source: z.enum(['written', 'inferred']).optional(),
+  confidence: confidence.optional(),
+});
+
+const roleSchema = z.object({
+  source: z.enum(['chosen', 'written', 'inferred']).describe('Chosen by the user, named in the file, or inferred'),
+  confidence,
+  parts: z.array(
+    z.object({ track: z.string(), notes: z.array(z.int().nonnegative()).describe("Indexes into the track's notes") }),
+  ),
+});
+
+export const passageSchema = z
+  .object({ first: z.int().positive(), last: z.int().positive() })
+  .describe('Bars in played order, both included');
 
 const noteSchema = z.object({
   bar: z.int().positive(),
@@ -63,6 +92,9 @@ export const scoreSchema = z.object({
   keySignatures: z.array(keySignatureSchema).optional().describe('As written. Many tabs leave theirs at C major'),
   chords: z.array(chordSchema),
   tracks: z.array(trackSchema),
+  keys: z.array(keySchema).optional(),
+  roles: z.object({ melody: roleSchema.optional(), bass: roleSchema.optional() }).optional(),
+  passage: passageSchema.optional().describe('On a candidate that reharmonises only these bars'),
 });
 
 export type Score = z.infer<typeof scoreSchema>;
@@ -72,3 +104,7 @@ export type KeySignature = z.infer<typeof keySignatureSchema>;
 export type Chord = z.infer<typeof chordSchema>;
 export type Track = z.infer<typeof trackSchema>;
 export type Note = z.infer<typeof noteSchema>;
+export type Key = z.infer<typeof keySchema>;
+export type Role = z.infer<typeof roleSchema>;
+export type Roles = NonNullable<Score['roles']>;
+export type Passage = z.infer<typeof passageSchema>;
