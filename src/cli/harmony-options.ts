@@ -1,0 +1,15 @@
+// Options that `map`, `generate` and `verify` share.
+import { type Command, InvalidArgumentError } from 'commander';
+import { parsePassage } from '../harmony/difference.js';
+import type { Passage } from '../score/ir.js';
+
+export const withRoleOptions = (command: Command): Command =>
+  command
+    .option('--melody <track>', 'the track that holds the melody (default: found from the score)')
+    .option('--bass <track>', 'the track that holds the bass (default: found from the score)');
+
+export function passageOption(text: string): Passage {
+  const passage = parsePassage(text);
+  if (!passage) throw new InvalidArgumentError('Give a first and a last bar, such as 9-16.');
+  return passage;
+}

@@ -1,0 +1,28 @@
+// Passages that come round again.
+import { groupBy } from './spans.js';
+
+/** A shorter likeness is a motif, which may well be harmonised afresh. */
+export const PHRASE_BARS = 4;
+
+/** For each bar, the first bar that it repeats as part of a whole phrase, or itself. Bars are alike when their texts are. */
+export function firstOccurrences(texts: readonly string[]): number[] {
+  const first = [...texts.keys()];
+  const find = (bar: number): number => {
+    let at = bar;
+    while (first[at] !== at) at = first[at] = first[first[at]];
+    return at;
+  };
+  const starts = first.slice(0, Math.max(0, texts.length - PHRASE_BARS + 1));
+  for (const [earliest, ...later] of groupBy(starts, (bar) => texts.slice(bar, bar + PHRASE_BARS).join('|')).values()) {
+    let previous = earliest;
+    for (const start of later) {
+      if (start < previous + PHRASE_BARS) continue;
+      previous = start;
+      for (let i = 0; i < PHRASE_BARS; i++) {
+        const [a, b] = [find(earliest + i), find(start + i)];
+        first[Math.max(a, b)] = Math.min(a, b);
+      }
+    }
+  }
+  return first.map((_, bar) => find(bar));
+}

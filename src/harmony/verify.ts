@@ -1,0 +1,165 @@
+// The proof of a reharmonisation: melody, bass and drums are the original's, and the harmony is new.
+import { resolve } from 'node:path';
+import { InputError } from '../errors.js';
+import type { Verdict } from '../evidence/common.js';
+import { seal } from '../evidence/id.js';
+import type { Proof, VerifiedExport, VerifyRecord } from '../evidence/verify-record.js';
+import { scoreSha256 } from '../score/digest.js';
+import type { Note, Passage, Track } from '../score/ir.js';
+import { changedShare, changeTest, DISTINCT_SHARE, type Harmonisation, inPassage, shareApart, spanOfPassage } from './difference.js';
+import { AUDIBLE_VELOCITY, audibleNotes, chartOf, type Export, readExport, trackFor } from './export.js';
+import { accompanimentOf, map, type Parts, partsOf, type SongMap } from './map.js';
+import { PROOF_TICKS_PER_QUARTER, prove, provedNote, SILENCED_SHARE } from './proof.js';
+import { endOf, inTimeOrder } from './spans.js';
+
+/** Raise this whenever the same files could give another record, as after any change to how `map` reads a song. */
+export const VERIFY_METHOD_VERSION = 1;
+const MOST_EXPORTS = 32;
+
+/** A record's own `request` replays it. */
+export type VerifyOptions = VerifyRecord['request'];
+
+interface Original extends Harmonisation {
+  readonly song: SongMap;
+  readonly parts: Parts;
+}
+
+interface Judged extends Harmonisation {
+  readonly result: Omit<VerifiedExport, 'input'>;
+}
+
+/** Rounded down, so that a share just short of the limit never reads as the limit. */
+const percent = (share: number): string => `${Math.floor(share * 100 + 1e-9)} %`;
+const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+const stored = (share: number): number => Math.floor(share * 1e4 + 1e-9) / 1e4;
+const listed = (names: readonly string[]): string => new Intl.ListFormat('en-GB').format(names);
+
+function proveParts({ song, parts }: Original, exported: Export): { proofs: Proof[]; found: Parts } {
+  const pitched = exported.score.tracks.filter((track) => track.kind === 'pitched');
+  const melody = trackFor('melody', parts.melody, pitched);
+  const bass = trackFor('bass', parts.bass, pitched.filter((track) => track !== melody));
+  const drums = exported.score.tracks.filter((track) => track.kind === 'drums');
+  const tracks = { melody: melody ? [melody] : [], bass: bass ? [bass] : [], drums };
+  const notesOf = (some: readonly Track[]): Note[] => some.flatMap((track) => track.notes).sort(inTimeOrder);
+  const proofs = (['melody', 'bass', 'drums'] as const)
+    .filter((part) => parts[part].length > 0)
+    .map((part) => ({ ...prove(part, parts[part], notesOf(tracks[part]), song.bars), tracks: tracks[part].map((track) => track.name) }));
+  const harmony = audibleNotes(pitched.filter((track) => track !== melody && track !== bass));
+  return { proofs, found: { melody: parts.melody, bass: audibleNotes(tracks.bass), harmony, drums: [] } };
+}
+
+function faultsIn({ part, tracks, differences }: Proof): string[] {
+  if (tracks.length === 0) return [`No track holds the ${part}.`];
+  if (differences.length === 0) return [];
+  return [`The ${part} ${part === 'drums' ? 'have' : 'has'} ${plural(differences.length, 'difference')}, the first at ${differences[0].text}`];
+}
+
+function judge(original: Original, exported: Export, passage: Passage | undefined): Judged {
+  const { song, parts } = original;
+  const { proofs, found } = proveParts(original, exported);
+  const harmony = { chords: chartOf(exported.markers, found, song), accompaniment: accompanimentOf(found) };
+  const changed = changedShare(original, harmony, parts.melody, passage);
+  const where = passage ? ` in bars ${passage.first}-${passage.last}` : '';
+  const amount = `new harmony under ${percent(changed)} of the melody's notes${where}`;
+  const faults = proofs.flatMap(faultsIn);
+  if (changed < DISTINCT_SHARE) faults.push(`It is not a reharmonisation: it has ${amount}, and needs ${percent(DISTINCT_SHARE)}.`);
+  const kept = listed(proofs.map(({ part, notes }) => plural(notes, part === 'drums' ? 'drum note' : `${part} note`)));
+  const isChanged = changeTest(original, harmony, parts.melody);
+  const chords = harmony.chords.map((chord) => ({
+    ...chord,
+    changed: isChanged(chord.quarter) || isChanged(endOf(chord) - Math.min(0.5, chord.quarters / 2)),
+  }));
+  const verdict: Verdict = faults.length ? 'refuted' : 'supported';
+  const reasons = faults.length ? faults : [`It keeps all ${kept}, and has ${amount}.`];
+  return { ...harmony, result: { verdict, reasons, ...(passage && { passage }), chords, changed: stored(changed), proofs } };
+}
+
+/** Two exports are compared wherever either claims to be new. */
+function bothPassages(a: Passage | undefined, b: Passage | undefined): Passage | undefined {
+  return a && b && { first: Math.min(a.first, b.first), last: Math.max(a.last, b.last) };
+}
+
+function comparePairs(judged: readonly Judged[], melody: readonly Note[]): VerifyRecord['pairs'] {
+  return judged.flatMap((later, j) =>
+    judged.slice(0, j).map((earlier, i) => {
+      const changed = shareApart(earlier, later, melody, bothPassages(earlier.result.passage, later.result.passage));
+      return { inputs: [i + 1, j + 1] as [number, number], changed: stored(changed), distinct: changed >= DISTINCT_SHARE };
+    }),
+  );
+}
+
+function decide(exports: readonly VerifiedExport[], pairs: VerifyRecord['pairs']): Pick<VerifyRecord, 'verdict' | 'reasons'> {
+  const failed = exports.filter((exported) => exported.verdict !== 'supported');
+  const alike = pairs.filter((pair) => !pair.distinct);
+  const faulty = failed.length + alike.length > 0;
+  const reasons = (faulty ? failed : exports).flatMap(({ input, reasons }) => reasons.map((reason) => `Export ${input}: ${reason}`));
+  for (const { inputs, changed } of alike) {
+    reasons.push(`Exports ${inputs.join(' and ')} are not distinct: they differ under ${percent(changed)} of the melody's notes, and need ${percent(DISTINCT_SHARE)}.`);
+  }
+  if (!faulty && pairs.length) {
+    reasons.push(`Any two exports differ under at least ${percent(Math.min(...pairs.map((pair) => pair.changed)))} of the melody's notes.`);
+  }
+  return { verdict: faulty ? 'refuted' : 'supported', reasons };
+}
+
+function describeOriginal({ song, parts }: Original): VerifyRecord['original'] {
+  const kept = (['melody', 'bass'] as const).flatMap((part) => {
+    const role = song.roles[part];
+    return role ? { part, tracks: role.parts.map(({ track }) => track), source: role.source, notes: parts[part].map(provedNote) } : [];
+  });
+  const drumTracks = song.tracks.filter((track) => track.kind === 'drums' && track.notes.length).map(({ name }) => name);
+  const drums = drumTracks.length ? [{ part: 'drums' as const, tracks: drumTracks, source: 'written' as const, notes: [] }] : [];
+  return { keys: song.keys, chords: song.chords, parts: [...kept, ...drums] };
+}
+
+/** An export may narrow its own claim to some bars, which the record then says. A claim to no melody narrows nothing. */
+function claimedPassage({ song, parts }: Original, passage: Passage | undefined): Passage | undefined {
+  if (!passage || passage.last > song.bars.length || (passage.first === 1 && passage.last === song.bars.length)) return undefined;
+  return parts.melody.some((note) => inPassage(note.bar, passage)) ? passage : undefined;
+}
+
+/**
+ * Reopens each export from disk and compares it with the original, whose melody and bass are found from the original
+ * alone. The record is sealed but not saved.
+ */
+export async function verify(scorePath: string, exportPaths: readonly string[], options: VerifyOptions = {}): Promise<VerifyRecord> {
+  if (exportPaths.length < 1 || exportPaths.length > MOST_EXPORTS) {
+    throw new InputError(`verify takes from 1 to ${MOST_EXPORTS} exports, not ${exportPaths.length}.`);
+  }
+  const { melody, bass, bars } = options;
+  const request = { ...(melody !== undefined && { melody }), ...(bass !== undefined && { bass }), ...(bars && { bars }) };
+  const sha256 = await scoreSha256(scorePath);
+  const song = await map(scorePath, request);
+  if (sha256 !== (await scoreSha256(scorePath))) throw new InputError(`${scorePath}: it changed while it was being read. Try again.`);
+  spanOfPassage(song.bars, bars, scorePath);
+  const parts = partsOf(song, song.roles);
+  const original = { song, parts, chords: song.chords, accompaniment: accompanimentOf(parts) };
+  const files: Export[] = [];
+  for (const path of exportPaths) files.push(await readExport(path));
+
+  const judged = song.missing.length ? [] : files.map((file) => judge(original, file, claimedPassage(original, bars ?? file.passage)));
+  const exports = judged.map(({ result }, i) => ({ input: i + 1, ...result }));
+  const pairs = comparePairs(judged, parts.melody);
+  const undecided = { verdict: 'inconclusive' as const, reasons: song.missing.map((reason) => `The original: ${reason}`) };
+  return seal({
+    kind: 'verify' as const,
+    ...(song.missing.length ? undecided : decide(exports, pairs)),
+    inputs: [
+      { role: 'score' as const, path: resolve(scorePath), sha256 },
+      ...files.map((file, i) => ({ role: 'export' as const, path: resolve(exportPaths[i]), sha256: file.sha256 })),
+    ],
+    method: {
+      version: VERIFY_METHOD_VERSION,
+      distinctShare: DISTINCT_SHARE,
+      ticksPerQuarter: PROOF_TICKS_PER_QUARTER,
+      silencedShare: SILENCED_SHARE,
+      audibleVelocity: AUDIBLE_VELOCITY,
+    },
+    request,
+    title: song.title,
+    bars: song.bars,
+    original: describeOriginal(original),
+    exports,
+    pairs,
+  });
+}
