@@ -19,8 +19,13 @@ export function describeVerify(record: VerifyRecord): string {
     return lines.length ? [`Export ${nameOf(exported)}:`, ...lines.map(({ text }) => `  ${text}`)].join('\n') : [];
   });
   return [
-    [`${record.verdict.toUpperCase()}  ${record.id}  ${record.title || basename(record.inputs[0].path)}`, ...record.reasons.map((reason) => `  ${reason}`)].join('\n'),
-    record.original.parts.map(({ part, tracks, source }) => `The original's ${part}: ${tracks.join(', ')} (${SOURCES[source]})`).join('\n'),
+    [
+      `${record.verdict.toUpperCase()}  ${record.id}  ${record.title || basename(record.inputs[0].path)}`,
+      ...record.reasons.map((reason) => `  ${reason}`),
+    ].join('\n'),
+    record.original.parts
+      .map(({ part, tracks, source }) => `The original's ${part}: ${tracks.join(', ')} (${SOURCES[source]})`)
+      .join('\n'),
     rows.length ? table([head, ...rows]) : '',
     ...differences,
   ]

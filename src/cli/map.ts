@@ -30,13 +30,19 @@ function chart({ bars, chords, sections }: SongMap): string {
 
 function describe(song: SongMap, file: string): string {
   const facts = table([
-    ['Key', song.keys.map((key) => `${key.name}${key.bar > 1 ? ` from bar ${key.bar}` : ''} (${origin(key)})`).join('; ') || 'none'],
+    [
+      'Key',
+      song.keys.map((key) => `${key.name}${key.bar > 1 ? ` from bar ${key.bar}` : ''} (${origin(key)})`).join('; ') ||
+        'none',
+    ],
     ['Melody', describeRole(song.roles.melody, 'none found')],
     ['Bass', describeRole(song.roles.bass, song.missing.length ? 'none found' : 'none: generate will write one')],
     ['Form', song.sections.map(({ name }) => name).join(', ')],
   ]);
   const missing = song.missing.map((sentence) => `INCONCLUSIVE  ${sentence}`).join('\n');
-  return [`${song.title || basename(file)}\n${facts}`, song.chords.length ? chart(song) : '', missing].filter(Boolean).join('\n\n');
+  return [`${song.title || basename(file)}\n${facts}`, song.chords.length ? chart(song) : '', missing]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 export function define(command: Command): void {

@@ -6,7 +6,10 @@ import { EXIT } from './output.js';
 type Loader = () => Promise<{ define(command: Command): void }>;
 
 /** Each command's file is loaded only when it is the one asked for. */
-const COMMANDS: Record<string, readonly [summary: string, load: Loader]> = {};
+const COMMANDS: Record<string, readonly [summary: string, load: Loader]> = {
+  map: ["Find a song's keys, sections, melody, bass and chords", () => import('./map.js')],
+  verify: ['Prove that exports keep melody and bass, and have new harmony', () => import('./verify.js')],
+};
 
 export async function run(args: readonly string[]): Promise<void> {
   const { version, description } = JSON.parse(readFileSync(packagedFile('package.json'), 'utf8'));

@@ -13,10 +13,12 @@ export function define(command: Command): void {
     .option('--evidence <dir>', "where to write the record (default: the project's evidence folder)")
     .option('--json', 'print the record as JSON')
     .addHelpText('after', '\nExample:\n  reharm verify tune.mxl out/candidate-1.mid out/candidate-2.mid')
-    .action(async (score: string, exports: string[], options: VerifyOptions & { evidence?: string; json?: boolean }) => {
-      const record = await saveRecord(await verify(score, exports, options), options.evidence ?? defaultStore());
-      if (options.json) printJson(record);
-      else print(describeVerify(record));
-      process.exitCode = exitCodeOf(record.verdict);
-    });
+    .action(
+      async (score: string, exports: string[], options: VerifyOptions & { evidence?: string; json?: boolean }) => {
+        const record = await saveRecord(await verify(score, exports, options), options.evidence ?? defaultStore());
+        if (options.json) printJson(record);
+        else print(describeVerify(record));
+        process.exitCode = exitCodeOf(record.verdict);
+      },
+    );
 }

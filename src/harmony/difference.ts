@@ -26,14 +26,23 @@ const ONSET_STEPS = 8;
  * Whether `later` has a new chord at a position. The chord must differ, and must be sounded by a note that is neither
  * in the earlier chord nor taken over from the earlier notes, so renaming, thinning or doubling changes nothing.
  */
-export function changeTest(earlier: Harmonisation, later: Harmonisation, melody: readonly Note[]): (quarter: number) => boolean {
-  const slotOf = (note: Note, shift = 0): number => (Math.round(note.quarter * ONSET_STEPS) + shift) * 12 + (note.pitch % 12);
+export function changeTest(
+  earlier: Harmonisation,
+  later: Harmonisation,
+  melody: readonly Note[],
+): (quarter: number) => boolean {
+  const slotOf = (note: Note, shift = 0): number =>
+    (Math.round(note.quarter * ONSET_STEPS) + shift) * 12 + (note.pitch % 12);
   const taken = new Set(earlier.accompaniment.flatMap((note) => [-1, 0, 1].map((shift) => slotOf(note, shift))));
   const tune = groupBy(melody, (note) => slotOf(note));
-  const doublesTune = (note: Note): boolean => !!tune.get(slotOf(note))?.some((each) => Math.abs(each.quarters - note.quarters) < 0.01);
+  const doublesTune = (note: Note): boolean =>
+    !!tune.get(slotOf(note))?.some((each) => Math.abs(each.quarters - note.quarters) < 0.01);
   const fresh = later.accompaniment.filter((note) => !taken.has(slotOf(note)) && !doublesTune(note));
   const freshTones = new Map(
-    soundingIn(later.chords, fresh).map((notes, i) => [later.chords[i], [...new Set(notes.map((note) => note.pitch % 12))]]),
+    soundingIn(later.chords, fresh).map((notes, i) => [
+      later.chords[i],
+      [...new Set(notes.map((note) => note.pitch % 12))],
+    ]),
   );
   return (quarter) => {
     const [before, after] = [spanAt(earlier.chords, quarter), spanAt(later.chords, quarter)];
@@ -47,9 +56,17 @@ export const inPassage = (bar: number, passage: Passage | undefined): boolean =>
   !passage || (bar >= passage.first && bar <= passage.last);
 
 /** The share of the melody's notes, in `passage`, that start over a new chord. */
-export function changedShare(earlier: Harmonisation, later: Harmonisation, melody: readonly Note[], passage?: Passage): number {
+export function changedShare(
+  earlier: Harmonisation,
+  later: Harmonisation,
+  melody: readonly Note[],
+  passage?: Passage,
+): number {
   const isChanged = changeTest(earlier, later, melody);
-  return shareOf(melody.filter((note) => inPassage(note.bar, passage)), (note) => isChanged(note.quarter));
+  return shareOf(
+    melody.filter((note) => inPassage(note.bar, passage)),
+    (note) => isChanged(note.quarter),
+  );
 }
 
 /** The same measure between two peers, neither of which came first. */

@@ -8,8 +8,8 @@ import { barAt, endQuarter } from '../score/time.js';
 import { PASSAGE_TEXT } from '../score/write-midi.js';
 import { parsePassage } from './difference.js';
 import { keyAt } from './keys.js';
-import { fillGaps, hearChords, type Parts, type SongMap } from './map.js';
 import { bassUnder } from './lines.js';
+import { fillGaps, hearChords, type Parts, type SongMap } from './map.js';
 import { romanOf, symbolOf } from './names.js';
 import { best, endOf, inTimeOrder, SLACK_QUARTERS, type Span, soundingIn } from './spans.js';
 import { bearsHarmony, countTones, has, listTones, sonorityOf, toneOf, tonesOf } from './tones.js';
@@ -35,13 +35,16 @@ const MOST_CHORD_TONES = 6;
 export async function readExport(path: string): Promise<Export> {
   const bytes = await readBytes(path);
   const score = await parseScore(bytes, path);
-  if (bytes.toString('latin1', 0, 4) !== 'MThd') return { score, sha256: sha256(bytes), markers: score.chords, passage: score.passage };
+  if (bytes.toString('latin1', 0, 4) !== 'MThd')
+    return { score, sha256: sha256(bytes), markers: score.chords, passage: score.passage };
   const events = readEvents(bytes).flat();
   const markers = events.flatMap((event) => {
     const root = event.type === 'marker' && /^[A-G][b#]?/.exec(textOf(event))?.[0];
     return root ? { quarter: event.quarter, root: Notes.get(root).chroma } : [];
   });
-  const claim = events.flatMap((event) => (event.type === 'text' && event.text.startsWith(PASSAGE_TEXT) ? event.text : []));
+  const claim = events.flatMap((event) =>
+    event.type === 'text' && event.text.startsWith(PASSAGE_TEXT) ? event.text : [],
+  );
   const passage = parsePassage(claim[0]?.slice(PASSAGE_TEXT.length) ?? '');
   return { score, sha256: sha256(bytes), markers: markers.sort((a, b) => a.quarter - b.quarter), passage };
 }
@@ -50,12 +53,17 @@ export async function readExport(path: string): Promise<Export> {
  * The track that a listener would take for the part: the one named for it, or else the one most like the original.
  * The name comes first, so that a true copy hidden on another track cannot cover for a changed "Melody".
  */
-export function trackFor(part: 'melody' | 'bass', original: readonly Note[], tracks: readonly Track[]): Track | undefined {
+export function trackFor(
+  part: 'melody' | 'bass',
+  original: readonly Note[],
+  tracks: readonly Track[],
+): Track | undefined {
   const named = tracks.find((track) => track.name.toLowerCase() === part);
   if (named || original.length === 0) return named;
   const idOf = (note: Note): string => `${note.quarter.toFixed(2)} ${note.pitch}`;
   const wanted = new Set(original.map(idOf));
-  const likeness = ({ notes }: Track): number => notes.filter((note) => wanted.has(idOf(note))).length / (notes.length + original.length);
+  const likeness = ({ notes }: Track): number =>
+    notes.filter((note) => wanted.has(idOf(note))).length / (notes.length + original.length);
   const likeliest: Track | undefined = best(tracks, likeness);
   return likeliest && likeness(likeliest) > 0 ? likeliest : undefined;
 }
@@ -77,7 +85,11 @@ function soundTogether(notes: readonly Note[]): boolean {
 function markedChords(markers: readonly ChordMarker[], parts: Parts, song: SongMap): Chord[] {
   const end = endQuarter(song.bars);
   const spans = markers
-    .map(({ quarter, root }, i): ChordMarker & Span => ({ quarter, root, quarters: Math.min(end, markers[i + 1]?.quarter ?? end) - quarter }))
+    .map(({ quarter, root }, i): ChordMarker & Span => ({
+      quarter,
+      root,
+      quarters: Math.min(end, markers[i + 1]?.quarter ?? end) - quarter,
+    }))
     .filter((span) => span.quarters > SLACK_QUARTERS);
   const [harmonyIn, bassIn] = [parts.harmony, parts.bass].map((notes) => soundingIn(spans, notes.filter(bearsHarmony)));
   return spans.flatMap(({ quarter, quarters, root }, i): Chord[] => {
@@ -88,7 +100,18 @@ function markedChords(markers: readonly ChordMarker[], parts: Parts, song: SongM
     const bass = bassUnder(spans[i], bassIn[i]) ?? root;
     const symbol = symbolOf({ root, tones }, keyAt(song.keys, quarter), bass);
     const bar = barAt(song.bars, quarter).number;
-    return [{ bar, quarter, quarters, symbol, root, pitchClasses: listTones(tones), ...(bass !== root && { bass }), source: 'written' }];
+    return [
+      {
+        bar,
+        quarter,
+        quarters,
+        symbol,
+        root,
+        pitchClasses: listTones(tones),
+        ...(bass !== root && { bass }),
+        source: 'written',
+      },
+    ];
   });
 }
 

@@ -24,8 +24,17 @@ export interface HeardBeat extends Beat {
 }
 
 const KINDS: readonly (readonly [Quality, ('seventh' | 'suspended' | 'rare')?])[] = [
-  [''], ['m'], ['7', 'seventh'], ['m7', 'seventh'], ['maj7', 'seventh'], ['sus2', 'suspended'], ['sus4', 'suspended'],
-  ['dim', 'rare'], ['aug', 'rare'], ['m7b5', 'rare'], ['dim7', 'rare'],
+  [''],
+  ['m'],
+  ['7', 'seventh'],
+  ['m7', 'seventh'],
+  ['maj7', 'seventh'],
+  ['sus2', 'suspended'],
+  ['sus4', 'suspended'],
+  ['dim', 'rare'],
+  ['aug', 'rare'],
+  ['m7b5', 'rare'],
+  ['dim7', 'rare'],
 ];
 const TEMPLATES = KINDS.flatMap(([quality, kind]) =>
   PITCH_CLASSES.map((root) => {
@@ -38,7 +47,12 @@ const LONGEST_BEATS = 6;
 /** A short stab says as much about the harmony as a note of this length. */
 const SHORTEST_QUARTERS = 0.25;
 
-export function listen(bars: readonly Bar[], accompaniment: readonly Note[], melody: readonly Note[], keys: readonly Key[]): HeardBeat[] {
+export function listen(
+  bars: readonly Bar[],
+  accompaniment: readonly Note[],
+  melody: readonly Note[],
+  keys: readonly Key[],
+): HeardBeat[] {
   const beats = beatsOf(bars, accompaniment);
   const [under, over] = [accompaniment, melody].map((notes) => soundingIn(beats, notes));
   return beats.map((beat, i) => {
@@ -47,12 +61,15 @@ export function listen(bars: readonly Bar[], accompaniment: readonly Note[], mel
       const shares = new Float64Array(12);
       for (const note of notes) {
         const early = endOf(beat) - note.quarter < 0.13;
-        const quarters = struck(note) && !early ? Math.max(overlap(note, beat), SHORTEST_QUARTERS) : overlap(note, beat);
+        const quarters =
+          struck(note) && !early ? Math.max(overlap(note, beat), SHORTEST_QUARTERS) : overlap(note, beat);
         shares[note.pitch % 12] += quarters / beat.quarters;
       }
       return shares.map(Math.sqrt);
     };
-    const firm = under[i].filter((note) => (struck(note) ? note.quarter < endOf(beat) - 0.3 : overlap(note, beat) > 0.4));
+    const firm = under[i].filter((note) =>
+      struck(note) ? note.quarter < endOf(beat) - 0.3 : overlap(note, beat) > 0.4,
+    );
     const lowest = firm.reduce((low, note) => Math.min(low, note.pitch), Infinity);
     return {
       ...beat,
@@ -77,7 +94,9 @@ function readingsFrom(beats: readonly HeardBeat[], weights: ChordWeights): Readi
   const mass = new Float64Array(12);
   const shares = new Float64Array(12);
   const byRoot = new Float64Array(12);
-  const priors = TEMPLATES.map(({ kind, tones }) => (kind ? weights[kind] : 0) + weights.outOfKey * countTones(tones & ~beats[0].scale));
+  const priors = TEMPLATES.map(
+    ({ kind, tones }) => (kind ? weights[kind] : 0) + weights.outOfKey * countTones(tones & ~beats[0].scale),
+  );
   const first = beats[0].lowest % 12;
   let lowest = Infinity;
   let sounding = 0;
@@ -144,7 +163,10 @@ export function inferChords(beats: readonly HeardBeat[], weights: ChordWeights =
   for (const { first } of draft) changes.set(beats[first].place, (changes.get(beats[first].place) ?? 0) + 1);
   const most = Math.max(...changes.values());
   const habit = (beat: number): number => Math.log(((changes.get(beats[beat].place) ?? 0) + 1) / (most + 1));
-  return join(bestSegments(readings, (beat) => plainChange(beat) + weights.habit * habit(beat)), beats);
+  return join(
+    bestSegments(readings, (beat) => plainChange(beat) + weights.habit * habit(beat)),
+    beats,
+  );
 }
 
 /** Repeats of one chord become one, and a chord rings on through a silence. */
@@ -154,7 +176,9 @@ function join(segments: readonly Segment[], beats: readonly HeardBeat[]): HeardC
     const covered = beats.slice(first, first + length);
     const { root, tones } = TEMPLATES[template];
     const end = endOf(covered[length - 1]);
-    const heard = PITCH_CLASSES.filter((tone) => sum(covered, (beat) => beat.accompaniment[tone] + beat.melody[tone]) > 0);
+    const heard = PITCH_CLASSES.filter(
+      (tone) => sum(covered, (beat) => beat.accompaniment[tone] + beat.melody[tone]) > 0,
+    );
     const before = chords.at(-1);
     if (before && (heard.length === 0 || (before.root === root && before.tones === tones))) {
       chords[chords.length - 1] = { ...before, quarters: end - before.quarter };
@@ -163,7 +187,14 @@ function join(segments: readonly Segment[], beats: readonly HeardBeat[]): HeardC
       const { lowest } = covered[0];
       const complete = heard.filter((tone) => has(tones, tone)).length / countTones(tones);
       const bass = lowest < 60 && has(tones, lowest) ? lowest % 12 : root;
-      chords.push({ quarter, quarters: end - quarter, root, tones, bass, confidence: rounded(complete / (1 + Math.exp(-4 * margin))) });
+      chords.push({
+        quarter,
+        quarters: end - quarter,
+        root,
+        tones,
+        bass,
+        confidence: rounded(complete / (1 + Math.exp(-4 * margin))),
+      });
     }
   }
   return chords;

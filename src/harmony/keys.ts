@@ -32,7 +32,8 @@ function chordEvidence(chords: readonly Chord[], index: number, key: PlainKey, b
   if (chord.root !== key.tonic) return 0;
   const inMode = thirdOf(sonorityOf(chord)) !== (key.mode === 'major' ? 3 : 4);
   const before = chords[index - 1];
-  const cadence = before && pitchClass(before.root - key.tonic) === 7 && has(tonesOf(before.pitchClasses), key.tonic - 1);
+  const cadence =
+    before && pitchClass(before.root - key.tonic) === 7 && has(tonesOf(before.pitchClasses), key.tonic - 1);
   // A minor tune may end on a major chord, so the last chord speaks for the tonic alone.
   const once =
     (index === chords.length - 1 ? BONUS.lastChord : 0) +
@@ -45,7 +46,10 @@ function chordEvidence(chords: readonly Chord[], index: number, key: PlainKey, b
 function evidenceByBar(score: Score, notes: readonly Note[], chords: readonly Chord[]): number[][] {
   const { bars, keySignatures = [] } = score;
   const notesIn = soundingIn(bars, notes);
-  const chordsIn = soundingIn(bars, chords.map((chord, index) => ({ ...chord, index })));
+  const chordsIn = soundingIn(
+    bars,
+    chords.map((chord, index) => ({ ...chord, index })),
+  );
   return bars.map((bar, i) => {
     const mass = new Array<number>(12).fill(0);
     for (const note of notesIn[i]) mass[note.pitch % 12] += overlap(note, bar);

@@ -37,8 +37,14 @@ export function upperLine(notes: readonly Note[]): Note[] {
   const strokes = strokesOf(notes);
   const steps = strokes.flatMap((stroke, i) => {
     const nearby = strokes.slice(Math.max(0, i - NEIGHBOURS), i + NEIGHBOURS + 1);
-    const register = quantile(nearby.map((each) => topOf(each).pitch), 0.8);
-    const usualVelocity = quantile(nearby.flat().map((note) => note.velocity), 0.5);
+    const register = quantile(
+      nearby.map((each) => topOf(each).pitch),
+      0.8,
+    );
+    const usualVelocity = quantile(
+      nearby.flat().map((note) => note.velocity),
+      0.5,
+    );
     const gainOf = (note: Note): number =>
       Math.min(1, (note.pitch - register + 10) / 6) + Math.max(0, note.velocity - usualVelocity - 10) / 12;
     const note = best(stroke.toReversed(), (each) => gainOf(each) - (each === topOf(stroke) ? 0 : 0.5));

@@ -65,7 +65,11 @@ function nameChord(heard: HeardChord, { bars }: Pick<Score, 'bars'>, keys: reado
 }
 
 /** `first`, and the parts of `second` that fall in its gaps. Each list is sorted and does not overlap itself. */
-export function fillGaps<T extends Chord>(first: readonly T[], second: readonly T[], { bars }: Pick<Score, 'bars'>): T[] {
+export function fillGaps<T extends Chord>(
+  first: readonly T[],
+  second: readonly T[],
+  { bars }: Pick<Score, 'bars'>,
+): T[] {
   const gaps = [0, ...first.map(endOf)]
     .map((quarter, i) => ({ quarter, quarters: (first[i]?.quarter ?? endQuarter(bars)) - quarter }))
     .filter((gap) => gap.quarters > SLACK_QUARTERS);
@@ -95,8 +99,12 @@ function whatIsMissing(score: Score, roles: Roles, chords: readonly Chord[]): st
     return ['It has no pitched notes, so there is no melody and no harmony.'];
   }
   return [
-    ...(roles.melody ? [] : ['No melody can be told from the accompaniment. If a track holds one, name it with --melody.']),
-    ...(chords.length ? [] : ['It has no harmony: neither chord symbols nor notes beneath the melody. Add one or the other.']),
+    ...(roles.melody
+      ? []
+      : ['No melody can be told from the accompaniment. If a track holds one, name it with --melody.']),
+    ...(chords.length
+      ? []
+      : ['It has no harmony: neither chord symbols nor notes beneath the melody. Add one or the other.']),
   ];
 }
 
@@ -109,11 +117,14 @@ export function mapScore(score: Score, choice: RoleChoice = {}, file = 'the scor
   const heard = hearChords(score, parts, findKeys(score, notes, written));
   const found = fillGaps(written, heard, score);
   const keys = notes.length ? findKeys(score, notes, found) : [];
-  const chords = keys.length === 0 ? [] : found.map((chord) => {
-    const [sound, key] = [sonorityOf(chord), keyAt(keys, chord.quarter)];
-    const symbol = chord.source === 'inferred' ? symbolOf(sound, key, chord.bass) : chord.symbol;
-    return { ...chord, symbol, roman: romanOf(sound, key) };
-  });
+  const chords =
+    keys.length === 0
+      ? []
+      : found.map((chord) => {
+          const [sound, key] = [sonorityOf(chord), keyAt(keys, chord.quarter)];
+          const symbol = chord.source === 'inferred' ? symbolOf(sound, key, chord.bass) : chord.symbol;
+          return { ...chord, symbol, roman: romanOf(sound, key) };
+        });
   const bars = withoutChordMarkers(score.bars);
   const sections = findSections(bars, parts.melody, chords);
   return { ...score, bars, chords, keys, roles, sections, missing: whatIsMissing(score, roles, chords) };

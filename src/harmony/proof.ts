@@ -53,7 +53,11 @@ function pairUp(original: readonly Note[], exported: readonly Note[]): Pair[] {
       right.delete(partner);
     }
   }
-  return [...pairs, ...[...left].map((note): Pair => [note, undefined]), ...[...right].map((note): Pair => [undefined, note])];
+  return [
+    ...pairs,
+    ...[...left].map((note): Pair => [note, undefined]),
+    ...[...right].map((note): Pair => [undefined, note]),
+  ];
 }
 
 function changeIn(part: PartName, was: Note, is: Note, bars: readonly Bar[]): [Difference['kind'], string] | undefined {
@@ -69,7 +73,8 @@ function changeIn(part: PartName, was: Note, is: Note, bars: readonly Bar[]): [D
   if (barAt(bars, tick(was.quarter) / PROOF_TICKS_PER_QUARTER).number !== is.bar) {
     return ['bar', `falls in the export's bar ${is.bar}, since the meter differs`];
   }
-  if (is.velocity < SILENCED_SHARE * was.velocity) return ['silenced', `has velocity ${is.velocity}, not ${was.velocity}`];
+  if (is.velocity < SILENCED_SHARE * was.velocity)
+    return ['silenced', `has velocity ${is.velocity}, not ${was.velocity}`];
   return is.glide && !was.glide ? ['bent', 'is bent off its pitch'] : undefined;
 }
 
@@ -90,7 +95,12 @@ function differenceIn(part: PartName, [original, exported]: Pair, bars: readonly
 }
 
 /** `bars` are the original's. */
-export function prove(part: PartName, original: readonly Note[], exported: readonly Note[], bars: readonly Bar[]): Omit<Proof, 'tracks'> {
+export function prove(
+  part: PartName,
+  original: readonly Note[],
+  exported: readonly Note[],
+  bars: readonly Bar[],
+): Omit<Proof, 'tracks'> {
   const quarterOf = (difference: Difference): number => (difference.original ?? difference.exported)?.quarter ?? 0;
   const differences = pairUp(asMidiHolds(original), asMidiHolds(exported))
     .flatMap((pair) => differenceIn(part, pair, bars) ?? [])

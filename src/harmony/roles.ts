@@ -17,7 +17,11 @@ const BASS_NAME = /bass(?!oon| clar)|\bbajo\b|\bbaixo\b/i;
 const LINE_SHARE = 0.7;
 const LEAST_TUNEFULNESS = 0.3;
 
-const medianPitch = (notes: readonly Note[]): number => quantile(notes.map((note) => note.pitch), 0.5);
+const medianPitch = (notes: readonly Note[]): number =>
+  quantile(
+    notes.map((note) => note.pitch),
+    0.5,
+  );
 const barCount = (notes: readonly Note[]): number => new Set(notes.map((note) => note.bar)).size;
 const isLine = (notes: readonly Note[]): boolean => singleShare(notes) >= LINE_SHARE;
 const hasBassProgram = ({ program = 0 }: Track): boolean => (program >= 32 && program <= 39) || program === 43;
@@ -53,7 +57,15 @@ function tunefulness(notes: readonly Note[]): number {
 
 /** A keyboard part holds its own accompaniment. A sung or lead part is kept whole, with its double stops. */
 function tuneOf(track: Track): readonly Note[] {
-  const spread = quantile(track.notes.map((note) => note.pitch), 0.9) - quantile(track.notes.map((note) => note.pitch), 0.1);
+  const spread =
+    quantile(
+      track.notes.map((note) => note.pitch),
+      0.9,
+    ) -
+    quantile(
+      track.notes.map((note) => note.pitch),
+      0.1,
+    );
   const twoVoices = strokesOf(track.notes).every((stroke) => stroke.length <= 2) && spread <= 14;
   return isLine(track.notes) || twoVoices ? track.notes : upperLine(track.notes);
 }
@@ -62,7 +74,10 @@ function findMelody(score: Score, tracks: readonly Track[]): Role | undefined {
   const named = tracks.filter(({ name }) => MELODY_NAME.test(name) && !SECOND_VOICE_NAME.test(name));
   const onLeadSheet = tracks.length === 1 && score.chords.length > 0 && isLine(tracks[0].notes);
   if (named.length || onLeadSheet) {
-    const track = best(named.length ? named : tracks, ({ name, notes }) => barCount(notes) * (/melod/i.test(name) ? 2 : 1));
+    const track = best(
+      named.length ? named : tracks,
+      ({ name, notes }) => barCount(notes) * (/melod/i.test(name) ? 2 : 1),
+    );
     return roleOf([track], tuneOf(track), 'written', 1);
   }
   const rivals = tracks
@@ -100,7 +115,9 @@ function findBass(tracks: readonly Track[], melody: ReadonlySet<Note>): Role | u
   const line = lowerLine(rest);
   if (barCount(line) < Math.max(1, barCount([...melody]) / 3)) return undefined;
   const inLine = new Set(line);
-  const own = free.find(({ notes }) => isLine(notes) && notes.filter((note) => inLine.has(note)).length > 0.7 * line.length);
+  const own = free.find(
+    ({ notes }) => isLine(notes) && notes.filter((note) => inLine.has(note)).length > 0.7 * line.length,
+  );
   return own ? roleOf([own], own.notes, 'inferred', 0.9) : roleOf(tracks, line, 'inferred', 0.7);
 }
 

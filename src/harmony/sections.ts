@@ -40,7 +40,8 @@ function letteredStarts(bars: readonly Bar[], melody: readonly Note[], chords: r
   const pickup = bars.length > 1 && (bars[0].quarters < meterQuarters(bars[0]) || chordsIn[0].length === 0) ? 1 : 0;
   const models: number[] = [];
   const starts: [number, string][] = [];
-  const modelFor = (bar: number): number => models.findIndex((model) => model + length <= bar && alike(model, bar, length) >= ALIKE_SHARE);
+  const modelFor = (bar: number): number =>
+    models.findIndex((model) => model + length <= bar && alike(model, bar, length) >= ALIKE_SHARE);
   for (let bar = pickup; bar === pickup || bar + length / 2 <= bars.length; ) {
     let model = modelFor(bar);
     const isNew = model < 0;

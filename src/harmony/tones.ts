@@ -32,7 +32,8 @@ export const sonorityOf = (chord: Chord): Sonority => ({ root: chord.root, tones
 /** Semitones from the root to the third, or 0 for a chord that has none. */
 export const thirdOf = ({ root, tones }: Sonority): number => [4, 3].find((third) => has(tones, root + third)) ?? 0;
 
-export const isDominantSeventh = (chord: Sonority): boolean => thirdOf(chord) === 4 && has(chord.tones, chord.root + 10);
+export const isDominantSeventh = (chord: Sonority): boolean =>
+  thirdOf(chord) === 4 && has(chord.tones, chord.root + 10);
 
 /** A muted stroke has no pitch, and a grace note is too short to bear on the harmony. */
 export const bearsHarmony = (note: Note): boolean => !note.dead && !note.grace && note.quarters > 0;

@@ -6,7 +6,15 @@ import { seal } from '../evidence/id.js';
 import type { Proof, VerifiedExport, VerifyRecord } from '../evidence/verify-record.js';
 import { scoreSha256 } from '../score/digest.js';
 import type { Note, Passage, Track } from '../score/ir.js';
-import { changedShare, changeTest, DISTINCT_SHARE, type Harmonisation, inPassage, shareApart, spanOfPassage } from './difference.js';
+import {
+  changedShare,
+  changeTest,
+  DISTINCT_SHARE,
+  type Harmonisation,
+  inPassage,
+  shareApart,
+  spanOfPassage,
+} from './difference.js';
 import { AUDIBLE_VELOCITY, audibleNotes, chartOf, type Export, readExport, trackFor } from './export.js';
 import { accompanimentOf, map, type Parts, partsOf, type SongMap } from './map.js';
 import { PROOF_TICKS_PER_QUARTER, prove, provedNote, SILENCED_SHARE } from './proof.js';
@@ -37,13 +45,20 @@ const listed = (names: readonly string[]): string => new Intl.ListFormat('en-GB'
 function proveParts({ song, parts }: Original, exported: Export): { proofs: Proof[]; found: Parts } {
   const pitched = exported.score.tracks.filter((track) => track.kind === 'pitched');
   const melody = trackFor('melody', parts.melody, pitched);
-  const bass = trackFor('bass', parts.bass, pitched.filter((track) => track !== melody));
+  const bass = trackFor(
+    'bass',
+    parts.bass,
+    pitched.filter((track) => track !== melody),
+  );
   const drums = exported.score.tracks.filter((track) => track.kind === 'drums');
   const tracks = { melody: melody ? [melody] : [], bass: bass ? [bass] : [], drums };
   const notesOf = (some: readonly Track[]): Note[] => some.flatMap((track) => track.notes).sort(inTimeOrder);
   const proofs = (['melody', 'bass', 'drums'] as const)
     .filter((part) => parts[part].length > 0)
-    .map((part) => ({ ...prove(part, parts[part], notesOf(tracks[part]), song.bars), tracks: tracks[part].map((track) => track.name) }));
+    .map((part) => ({
+      ...prove(part, parts[part], notesOf(tracks[part]), song.bars),
+      tracks: tracks[part].map((track) => track.name),
+    }));
   const harmony = audibleNotes(pitched.filter((track) => track !== melody && track !== bass));
   return { proofs, found: { melody: parts.melody, bass: audibleNotes(tracks.bass), harmony, drums: [] } };
 }
@@ -51,7 +66,9 @@ function proveParts({ song, parts }: Original, exported: Export): { proofs: Proo
 function faultsIn({ part, tracks, differences }: Proof): string[] {
   if (tracks.length === 0) return [`No track holds the ${part}.`];
   if (differences.length === 0) return [];
-  return [`The ${part} ${part === 'drums' ? 'have' : 'has'} ${plural(differences.length, 'difference')}, the first at ${differences[0].text}`];
+  return [
+    `The ${part} ${part === 'drums' ? 'have' : 'has'} ${plural(differences.length, 'difference')}, the first at ${differences[0].text}`,
+  ];
 }
 
 function judge(original: Original, exported: Export, passage: Passage | undefined): Judged {
@@ -62,7 +79,8 @@ function judge(original: Original, exported: Export, passage: Passage | undefine
   const where = passage ? ` in bars ${passage.first}-${passage.last}` : '';
   const amount = `new harmony under ${percent(changed)} of the melody's notes${where}`;
   const faults = proofs.flatMap(faultsIn);
-  if (changed < DISTINCT_SHARE) faults.push(`It is not a reharmonisation: it has ${amount}, and needs ${percent(DISTINCT_SHARE)}.`);
+  if (changed < DISTINCT_SHARE)
+    faults.push(`It is not a reharmonisation: it has ${amount}, and needs ${percent(DISTINCT_SHARE)}.`);
   const kept = listed(proofs.map(({ part, notes }) => plural(notes, part === 'drums' ? 'drum note' : `${part} note`)));
   const isChanged = changeTest(original, harmony, parts.melody);
   const chords = harmony.chords.map((chord) => ({
@@ -71,7 +89,10 @@ function judge(original: Original, exported: Export, passage: Passage | undefine
   }));
   const verdict: Verdict = faults.length ? 'refuted' : 'supported';
   const reasons = faults.length ? faults : [`It keeps all ${kept}, and has ${amount}.`];
-  return { ...harmony, result: { verdict, reasons, ...(passage && { passage }), chords, changed: stored(changed), proofs } };
+  return {
+    ...harmony,
+    result: { verdict, reasons, ...(passage && { passage }), chords, changed: stored(changed), proofs },
+  };
 }
 
 /** Two exports are compared wherever either claims to be new. */
@@ -83,21 +104,34 @@ function comparePairs(judged: readonly Judged[], melody: readonly Note[]): Verif
   return judged.flatMap((later, j) =>
     judged.slice(0, j).map((earlier, i) => {
       const changed = shareApart(earlier, later, melody, bothPassages(earlier.result.passage, later.result.passage));
-      return { inputs: [i + 1, j + 1] as [number, number], changed: stored(changed), distinct: changed >= DISTINCT_SHARE };
+      return {
+        inputs: [i + 1, j + 1] as [number, number],
+        changed: stored(changed),
+        distinct: changed >= DISTINCT_SHARE,
+      };
     }),
   );
 }
 
-function decide(exports: readonly VerifiedExport[], pairs: VerifyRecord['pairs']): Pick<VerifyRecord, 'verdict' | 'reasons'> {
+function decide(
+  exports: readonly VerifiedExport[],
+  pairs: VerifyRecord['pairs'],
+): Pick<VerifyRecord, 'verdict' | 'reasons'> {
   const failed = exports.filter((exported) => exported.verdict !== 'supported');
   const alike = pairs.filter((pair) => !pair.distinct);
   const faulty = failed.length + alike.length > 0;
-  const reasons = (faulty ? failed : exports).flatMap(({ input, reasons }) => reasons.map((reason) => `Export ${input}: ${reason}`));
+  const reasons = (faulty ? failed : exports).flatMap(({ input, reasons }) =>
+    reasons.map((reason) => `Export ${input}: ${reason}`),
+  );
   for (const { inputs, changed } of alike) {
-    reasons.push(`Exports ${inputs.join(' and ')} are not distinct: they differ under ${percent(changed)} of the melody's notes, and need ${percent(DISTINCT_SHARE)}.`);
+    reasons.push(
+      `Exports ${inputs.join(' and ')} are not distinct: they differ under ${percent(changed)} of the melody's notes, and need ${percent(DISTINCT_SHARE)}.`,
+    );
   }
   if (!faulty && pairs.length) {
-    reasons.push(`Any two exports differ under at least ${percent(Math.min(...pairs.map((pair) => pair.changed)))} of the melody's notes.`);
+    reasons.push(
+      `Any two exports differ under at least ${percent(Math.min(...pairs.map((pair) => pair.changed)))} of the melody's notes.`,
+    );
   }
   return { verdict: faulty ? 'refuted' : 'supported', reasons };
 }
@@ -105,16 +139,23 @@ function decide(exports: readonly VerifiedExport[], pairs: VerifyRecord['pairs']
 function describeOriginal({ song, parts }: Original): VerifyRecord['original'] {
   const kept = (['melody', 'bass'] as const).flatMap((part) => {
     const role = song.roles[part];
-    return role ? { part, tracks: role.parts.map(({ track }) => track), source: role.source, notes: parts[part].map(provedNote) } : [];
+    return role
+      ? { part, tracks: role.parts.map(({ track }) => track), source: role.source, notes: parts[part].map(provedNote) }
+      : [];
   });
-  const drumTracks = song.tracks.filter((track) => track.kind === 'drums' && track.notes.length).map(({ name }) => name);
-  const drums = drumTracks.length ? [{ part: 'drums' as const, tracks: drumTracks, source: 'written' as const, notes: [] }] : [];
+  const drumTracks = song.tracks
+    .filter((track) => track.kind === 'drums' && track.notes.length)
+    .map(({ name }) => name);
+  const drums = drumTracks.length
+    ? [{ part: 'drums' as const, tracks: drumTracks, source: 'written' as const, notes: [] }]
+    : [];
   return { keys: song.keys, chords: song.chords, parts: [...kept, ...drums] };
 }
 
 /** An export may narrow its own claim to some bars, which the record then says. A claim to no melody narrows nothing. */
 function claimedPassage({ song, parts }: Original, passage: Passage | undefined): Passage | undefined {
-  if (!passage || passage.last > song.bars.length || (passage.first === 1 && passage.last === song.bars.length)) return undefined;
+  if (!passage || passage.last > song.bars.length || (passage.first === 1 && passage.last === song.bars.length))
+    return undefined;
   return parts.melody.some((note) => inPassage(note.bar, passage)) ? passage : undefined;
 }
 
@@ -122,25 +163,39 @@ function claimedPassage({ song, parts }: Original, passage: Passage | undefined)
  * Reopens each export from disk and compares it with the original, whose melody and bass are found from the original
  * alone. The record is sealed but not saved.
  */
-export async function verify(scorePath: string, exportPaths: readonly string[], options: VerifyOptions = {}): Promise<VerifyRecord> {
+export async function verify(
+  scorePath: string,
+  exportPaths: readonly string[],
+  options: VerifyOptions = {},
+): Promise<VerifyRecord> {
   if (exportPaths.length < 1 || exportPaths.length > MOST_EXPORTS) {
     throw new InputError(`verify takes from 1 to ${MOST_EXPORTS} exports, not ${exportPaths.length}.`);
   }
   const { melody, bass, bars } = options;
-  const request = { ...(melody !== undefined && { melody }), ...(bass !== undefined && { bass }), ...(bars && { bars }) };
+  const request = {
+    ...(melody !== undefined && { melody }),
+    ...(bass !== undefined && { bass }),
+    ...(bars && { bars }),
+  };
   const sha256 = await scoreSha256(scorePath);
   const song = await map(scorePath, request);
-  if (sha256 !== (await scoreSha256(scorePath))) throw new InputError(`${scorePath}: it changed while it was being read. Try again.`);
+  if (sha256 !== (await scoreSha256(scorePath)))
+    throw new InputError(`${scorePath}: it changed while it was being read. Try again.`);
   spanOfPassage(song.bars, bars, scorePath);
   const parts = partsOf(song, song.roles);
   const original = { song, parts, chords: song.chords, accompaniment: accompanimentOf(parts) };
   const files: Export[] = [];
   for (const path of exportPaths) files.push(await readExport(path));
 
-  const judged = song.missing.length ? [] : files.map((file) => judge(original, file, claimedPassage(original, bars ?? file.passage)));
+  const judged = song.missing.length
+    ? []
+    : files.map((file) => judge(original, file, claimedPassage(original, bars ?? file.passage)));
   const exports = judged.map(({ result }, i) => ({ input: i + 1, ...result }));
   const pairs = comparePairs(judged, parts.melody);
-  const undecided = { verdict: 'inconclusive' as const, reasons: song.missing.map((reason) => `The original: ${reason}`) };
+  const undecided = {
+    verdict: 'inconclusive' as const,
+    reasons: song.missing.map((reason) => `The original: ${reason}`),
+  };
   return seal({
     kind: 'verify' as const,
     ...(song.missing.length ? undecided : decide(exports, pairs)),
