@@ -14,7 +14,9 @@ interface Decoder {
   free(): void;
 }
 
-export interface Expected {
+export type DecoderLibrary = () => Promise<{ decoder(): Promise<Decoder> }>;
+
+interface Expected {
   readonly sampleRate: number;
   /** In frames. A decoder skips what it cannot read, which would move all later notes, so fewer is an error. */
   readonly length?: number;
@@ -23,17 +25,17 @@ export interface Expected {
 export async function* decoded(
   file: AudioFile,
   span: Span,
-  library: Promise<{ decoder(): Promise<Decoder> }>,
+  library: DecoderLibrary,
   expected: Expected,
 ): AsyncGenerator<readonly Float32Array[]> {
-  const decoder = await (await library).decoder();
+  const decoder = await (await library()).decoder();
   let length = 0;
   let channels = 0;
 
   function* checked(decode: () => Decoded | undefined): Generator<readonly Float32Array[]> {
     let piece: Decoded | undefined;
     try {
-      piece = decode();
+      piece = strictly(decode);
     } catch {
       throw file.cutOff(`it cannot be decoded past ${seconds(length)}`);
     }
@@ -53,5 +55,18 @@ export async function* decoded(
   decoder.free();
   if (expected.length && length < expected.length) {
     throw file.cutOff(`its header promises ${seconds(expected.length)} and ${seconds(length)} can be read`);
+  }
+}
+
+/** The decoders log an error and carry on, in mpg123's case for ever. For the length of one call, logging throws. */
+function strictly<T>(decode: () => T): T {
+  const { error } = console;
+  console.error = (message) => {
+    throw new Error(message);
+  };
+  try {
+    return decode();
+  } finally {
+    console.error = error;
   }
 }

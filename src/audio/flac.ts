@@ -8,6 +8,6 @@ export function openFlac(file: AudioFile, span: Span): Source {
   const sampleRate = header.readUIntBE(18, 3) >> 4;
   // A file that was written to a pipe gives no length.
   const length = header.readUIntBE(21, 5) % 2 ** 36 || undefined;
-  const pieces = decoded(file, span, import('@audio/decode-flac'), { sampleRate, length });
+  const pieces = decoded(file, span, () => import('@audio/decode-flac'), { sampleRate, length });
   return { sampleRate, length, blocks: (blockFrames) => evenBlocks(pieces, blockFrames) };
 }

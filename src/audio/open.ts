@@ -1,14 +1,28 @@
-import { type AudioFile, tagAt } from './file.js';
+import type { AudioFile, Span } from './file.js';
+import { afterId3, contentOf, type Format, mistakeOf } from './format.js';
 import type { Source } from './source.js';
 
-/** Picks the reader by the file's content. */
+/** A reader gives nothing for a rare form of its format, which ffmpeg then reads. */
+type Reader = (file: AudioFile, span: Span) => Source | undefined;
+
+const READERS: Partial<Record<Format, () => Promise<Reader>>> = {
+  wav: async () => (await import('./wav.js')).openWav,
+  aiff: async () => (await import('./aiff.js')).openAiff,
+  flac: async () => (await import('./flac.js')).openFlac,
+  ogg: async () => (await import('./ogg.js')).openOgg,
+  mp3: async () => (await import('./mp3.js')).openMp3,
+};
+
 export async function openSource(file: AudioFile): Promise<Source> {
   if (file.size === 0) throw file.error('the file is empty');
-  const span = { start: 0, end: file.size };
-  const head = file.read(0, 12);
-  let source: Source | undefined;
-  if (tagAt(head, 8) === 'WAVE') source = (await import('./wav.js')).openWav(file, span);
-  if (tagAt(head, 0) === 'fLaC') source = (await import('./flac.js')).openFlac(file, span);
-  if (!source) throw file.error('this is not WAV or FLAC audio');
-  return source;
+  const content = contentOf(file);
+  if (!content) {
+    if (afterId3(file) >= file.size) throw file.cutOff('it has a tag but no audio');
+    const mistake = mistakeOf(file);
+    throw file.error(
+      `this is ${mistake ? `not audio but ${mistake}` : 'no known kind of audio'}. Give WAV, FLAC, MP3, Ogg, Opus, AIFF or M4A`,
+    );
+  }
+  const read = await READERS[content.format]?.();
+  return read?.(file, content.span) ?? (await import('./ffmpeg.js')).openWithFfmpeg(file, content);
 }

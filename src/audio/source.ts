@@ -16,6 +16,7 @@ export interface Source {
   readonly length?: number;
   /** Runs of `blockFrames` frames, and a shorter last one. Each is valid until the next is asked for. */
   blocks(blockFrames: number): Iterable<Frames> | AsyncIterable<Frames>;
+  close?(): Promise<unknown>;
 }
 
 /** Cuts a decoder's output into even blocks, so that the same sound folds the same way in every format. */
@@ -38,4 +39,17 @@ export async function* evenBlocks(
     }
   }
   if (length) yield { channels, stride: 1, scale: 1, length };
+}
+
+/** Drops the first `delay` frames, and all past the next `length`. */
+export async function* trimmed(
+  pieces: AsyncIterable<readonly Float32Array[]>,
+  delay: number,
+  length: number,
+): AsyncGenerator<readonly Float32Array[]> {
+  let position = -delay;
+  for await (const piece of pieces) {
+    yield piece.map((channel) => channel.subarray(Math.max(0, -position), Math.max(0, length - position)));
+    position += piece[0].length;
+  }
 }

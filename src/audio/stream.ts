@@ -1,6 +1,7 @@
 import { AudioFile } from './file.js';
 import { Fold } from './fold.js';
 import { openSource } from './open.js';
+import type { Source } from './source.js';
 
 export const MAX_AUDIO_HOURS = 2;
 const LOWEST_HZ = 8_000;
@@ -17,8 +18,9 @@ export interface MonoBlock {
 /** A file's sound as mono blocks of one second, at its own rate and in constant memory. */
 export async function* streamMono(path: string): AsyncIterable<MonoBlock> {
   const file = new AudioFile(path);
+  let source: Source | undefined;
   try {
-    const source = await openSource(file);
+    source = await openSource(file);
     const { sampleRate } = source;
     if (!(sampleRate >= LOWEST_HZ && sampleRate <= HIGHEST_HZ)) {
       throw file.error(`its sample rate is ${sampleRate} Hz. Export it at a rate from 8 to 192 kHz`);
@@ -41,6 +43,7 @@ export async function* streamMono(path: string): AsyncIterable<MonoBlock> {
     if (length === 0) throw file.error('the file has a header but no audio');
   } finally {
     file.close();
+    await source?.close?.();
   }
 }
 

@@ -1,5 +1,5 @@
 import { type AudioFile, type Span, tagAt } from './file.js';
-import { type Chunk, iffChunks, type PcmLayout, pcmSource } from './pcm.js';
+import { type Chunk, findChunks, type PcmLayout, pcmSource } from './pcm.js';
 import type { Source } from './source.js';
 
 const INTEGER = 1;
@@ -8,21 +8,10 @@ const EXTENSIBLE = 0xfffe;
 
 /** Nothing when the samples are compressed. */
 export function openWav(file: AudioFile, { start }: Span): Source | undefined {
-  const chunks: Record<string, Chunk | undefined> = {};
-  for (const chunk of iffChunks(file, start, false)) {
-    chunks[chunk.id] ??= chunk;
-    if (chunks['fmt '] && chunks.data) break;
-  }
-  const { 'fmt ': format, data, ds64 } = chunks;
+  const { 'fmt ': format, data, ds64 } = findChunks(file, start, false, ['fmt ', 'data']);
   if (!format || !data) throw file.cutOff(`it has a WAV header but no ${format ? 'samples' : 'format'}`);
   const layout = layoutOf(file, format);
-  if (!layout) return undefined;
-
-  const present = file.size - data.start;
-  const promised = promisedBytes(file, start, data, ds64) ?? present;
-  if (promised > present)
-    throw file.cutOff(`its header promises ${promised} bytes of samples and ${present} are there`);
-  return pcmSource(file, layout, data.start, promised);
+  return layout && pcmSource(file, layout, data.start, promisedBytes(file, start, data, ds64));
 }
 
 function layoutOf(file: AudioFile, chunk: Chunk): PcmLayout | undefined {
