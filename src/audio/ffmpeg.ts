@@ -8,7 +8,6 @@ import { evenBlocks, type Source, trimmed } from './source.js';
 const NAMES: Partial<Record<Format, string>> = {
   mov: 'M4A or MP4',
   matroska: 'WebM',
-  asf: 'WMA',
   wav: 'compressed WAV',
   aiff: 'compressed AIFF',
   ogg: 'this kind of Ogg',

@@ -6,9 +6,14 @@ export class AudioFile {
   readonly path: string;
   readonly size: number;
   readonly #descriptor: number;
+  readonly #label: string;
+  readonly #onClose?: () => void;
 
-  constructor(path: string) {
+  /** `label` is what errors call the file. */
+  constructor(path: string, label = path, onClose?: () => void) {
     this.path = path;
+    this.#label = label;
+    this.#onClose = onClose;
     try {
       // Opening a pipe would wait for ever, and audio is read twice: once for its digest.
       const stats = statSync(path);
@@ -37,7 +42,7 @@ export class AudioFile {
   }
 
   error(cause: string): InputError {
-    return new InputError(`${this.path}: ${cause}.`);
+    return new InputError(`${this.#label}: ${cause}.`);
   }
 
   cutOff(detail: string): InputError {
@@ -46,6 +51,7 @@ export class AudioFile {
 
   close(): void {
     closeSync(this.#descriptor);
+    this.#onClose?.();
   }
 }
 

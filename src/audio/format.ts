@@ -3,7 +3,7 @@ import { type AudioFile, type Span, tagAt } from './file.js';
 import { findMpegFrames } from './mpeg-frames.js';
 
 /** Those after the first five are named as ffmpeg names them. */
-export type Format = 'wav' | 'aiff' | 'flac' | 'ogg' | 'mp3' | 'mov' | 'matroska' | 'aac' | 'caf' | 'w64' | 'asf';
+export type Format = 'wav' | 'aiff' | 'flac' | 'ogg' | 'mp3' | 'mov' | 'matroska' | 'aac' | 'caf' | 'w64';
 
 /** Patterns over the first bytes, read as Latin-1. */
 const SIGNATURES: readonly (readonly [Format, RegExp])[] = [
@@ -16,13 +16,11 @@ const SIGNATURES: readonly (readonly [Format, RegExp])[] = [
   ['aac', /^\xff[\xf0\xf1\xf8\xf9]/],
   ['caf', /^caff/],
   ['w64', /^riff\.\x91/],
-  ['asf', /^0&\xb2u/],
 ];
 
 const MISTAKES: readonly (readonly [what: string, RegExp])[] = [
   ['a MIDI score', /^(MThd|RIFF....RMID)/s],
   ['a Guitar Pro score', /^(.FICHIER GUITAR|BCF[ZS])/s],
-  ['a zip archive', /^PK[^ -~]{2}/],
   ['a web page, perhaps from a download that failed', /^(\xef\xbb\xbf)?\s*<(!doctype html|html|head|body)/i],
   ['a Git LFS pointer (run git lfs pull)', /^version https:\/\/git-lfs/],
   ['a picture or a PDF', /^(\x89PNG|\xff\xd8\xff|GIF8|%PDF)/],

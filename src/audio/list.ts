@@ -4,7 +4,7 @@ import { fileError, InputError } from '../errors.js';
 import { AudioFile } from './file.js';
 import { contentOf } from './format.js';
 
-const AUDIO_EXTENSION = /\.(wave?|bwf|rf64|w64|flac|mp[23]|og[ga]|opus|aif[fc]?|m4a|aac|caf|wma|webm)$/i;
+const AUDIO_EXTENSION = /\.(wave?|bwf|rf64|w64|flac|mp[23]|og[ga]|opus|aif[fc]?|m4a|aac|caf|webm)$/i;
 /** Downloads that have not finished, and backups. */
 const LEFTOVER = /(\.(part|crdownload|download|tmp|bak)|~)$/i;
 

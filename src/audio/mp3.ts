@@ -30,7 +30,7 @@ export function openMp3(file: AudioFile, span: Span): Source {
 
   const seconds = (count: number): string => `${((count * samples) / sampleRate).toFixed(2)} s`;
   if (findMpegFrames(file, end + 1, span.end, span.end) !== undefined) {
-    throw file.cutOff(`its frames break off at ${seconds(frames)} and start again`);
+    throw file.cutOff(`its frames break off at ${seconds(frames)} and start again, as when two files are joined`);
   }
   if (tag?.frames && frames < tag.frames - FRAME_COUNT_SLACK) {
     throw file.cutOff(`its header promises ${seconds(tag.frames)} and ${seconds(frames)} can be read`);

@@ -1,4 +1,4 @@
-import type { AudioFile, Span } from './file.js';
+import { AudioFile, type Span, tagAt } from './file.js';
 import { afterId3, contentOf, type Format, mistakeOf } from './format.js';
 import type { Source } from './source.js';
 
@@ -12,6 +12,17 @@ const READERS: Partial<Record<Format, () => Promise<Reader>>> = {
   ogg: async () => (await import('./ogg.js')).openOgg,
   mp3: async () => (await import('./mp3.js')).openMp3,
 };
+
+/** The file itself, or the backing track of a Guitar Pro file. */
+export async function openAudio(path: string): Promise<AudioFile> {
+  const file = new AudioFile(path);
+  if (tagAt(file.read(0, 4), 0) !== 'PK\x03\x04') return file;
+  try {
+    return (await import('./backing-track.js')).backingTrackOf(file);
+  } finally {
+    file.close();
+  }
+}
 
 export async function openSource(file: AudioFile): Promise<Source> {
   if (file.size === 0) throw file.error('the file is empty');

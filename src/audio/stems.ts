@@ -59,7 +59,8 @@ export function stemsOf(paths: readonly string[]): Stem[] {
   const inSet = labels.some((label) => label !== undefined);
   return paths.map((path, i) => {
     const name = labels[i] ?? withoutTitle(unnumbered(files[i]), title);
-    const isMix = title !== '' && unnumbered(files[i]) === title && inSet;
+    // A Guitar Pro file is named for the part that it writes out, but its backing track is the whole band.
+    const isMix = /\.gp$/i.test(path) || (title !== '' && unnumbered(files[i]) === title && inSet);
     if (isMix) return { path, kind: 'mix', name };
     return {
       path,

@@ -1,6 +1,6 @@
-import { AudioFile } from './file.js';
+import type { AudioFile } from './file.js';
 import { Fold } from './fold.js';
-import { openSource } from './open.js';
+import { openAudio, openSource } from './open.js';
 import type { Source } from './source.js';
 
 export const MAX_AUDIO_HOURS = 2;
@@ -17,7 +17,7 @@ export interface MonoBlock {
 
 /** A file's sound as mono blocks of one second, at its own rate and in constant memory. */
 export async function* streamMono(path: string): AsyncIterable<MonoBlock> {
-  const file = new AudioFile(path);
+  const file = await openAudio(path);
   let source: Source | undefined;
   try {
     source = await openSource(file);

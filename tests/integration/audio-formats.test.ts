@@ -1,9 +1,10 @@
-import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { zipSync } from 'fflate';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { InputError } from '../../src/errors.js';
 import { correlation, ffmpeg, readMono, sound, wavOf } from '../support/audio-files.js';
-import { needProgram } from '../support/needs.js';
+import { needProgram, needShared } from '../support/needs.js';
 import { scratch } from '../support/run.js';
 
 const SECONDS = 2.5;
@@ -145,6 +146,8 @@ test.for([
   ['<!DOCTYPE html><title>404</title>', /not audio but a web page/],
   ['MThd\0\0\0\x06', /not audio but a MIDI score/],
   ['ID3\x03\0\0\0\0\x10\0', /a tag but no audio/],
+  [zipSync({ 'kick.wav': new Uint8Array(9) }), /not audio but a zip archive/],
+  [zipSync({ 'Content/score.gpif': new Uint8Array(9) }), /holds no backing track/],
   [Buffer.alloc(5000), /no known kind of audio/],
   [wavOf([new Float32Array(0)]), /a header but no audio/],
   [wavOf([sound(0.1)]).subarray(0, 30), /cut off/],
@@ -160,4 +163,22 @@ test.for([
 test('names a missing file and a folder', async () => {
   await expectRefusal(join(scratch(), 'gone.wav'), /no such file/);
   await expectRefusal(scratch(), /a folder, not a file/);
+});
+
+test.for(['-f mp3', '-f ipod'])(
+  'reads a %s backing track out of a .gp, and leaves nothing behind',
+  async (options, context) => {
+    const path = encoded(context, options);
+    writeFileSync(path, zipSync({ 'Content/score.gpif': new Uint8Array(9), 'Content/Assets/1': readFileSync(path) }));
+    const temporary = scratch();
+    vi.stubEnv('TMPDIR', temporary);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    await expectTheSound(path);
+    expect(readdirSync(temporary)).toEqual([]);
+  },
+);
+
+test("reads the backing track of Guitar Pro's own file", async (context) => {
+  const { sampleRate, samples } = await readMono(needShared(context, 'samples/guitar-pro/syncpoints-testfile.gp'));
+  expect(samples.length / sampleRate).toBe(42);
 });

@@ -38,6 +38,7 @@ test.for([
   ['Click Track.wav', 'metronome'],
   ['Piano Man - Click.wav', 'metronome'],
   ['mixture.wav', 'mix'],
+  ['Piano Man - Bass.gp', 'mix'],
 ])('%s alone is %s', ([name, kind]) => expect(kinds(name)).toEqual([kind]));
 
 test('knows the stems of Moises, DrumSep and Demucs', () => {
