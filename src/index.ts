@@ -1,9 +1,14 @@
 export type { CheckOptions, CheckRequest } from './check/request.js';
 export { InputError } from './errors.js';
 export type { CheckRecord } from './evidence/check-record.js';
+export { listRecords, loadRecord } from './evidence/load.js';
 export type { EvidenceRecord } from './evidence/record.js';
+export { standingOf } from './evidence/standing.js';
 export { defaultStore, saveRecord } from './evidence/store.js';
 export type { VerifyRecord } from './evidence/verify-record.js';
+export { proposeApproval, saveApproval } from './gate/approve.js';
+export { initGate } from './gate/init.js';
+export { checkGate, type GateVerdict, verifyGate } from './gate/verdict.js';
 export { map, mapScore, type SongMap } from './harmony/map.js';
 export { type VerifyOptions, verify } from './harmony/verify.js';
 export { scoreSha256 } from './score/digest.js';

@@ -9,6 +9,7 @@ type Loader = () => Promise<{ define(command: Command): void }>;
 const COMMANDS: Record<string, readonly [summary: string, load: Loader]> = {
   map: ["Find a song's keys, sections, melody, bass and chords", () => import('./map.js')],
   verify: ['Prove that exports keep melody and bass, and have new harmony', () => import('./verify.js')],
+  gate: ['The acceptance gate: only artifacts grant "complete"', () => import('./gate.js')],
 };
 
 export async function run(args: readonly string[]): Promise<void> {

@@ -7,6 +7,7 @@ export const DEFAULT_PATHS = {
   inventory: 'control/surface_inventory.yaml',
   candidate: 'state/completion_candidate.yaml',
   approval: 'gate/acceptance_manifest.approval.json',
+  verdict: 'state/completion_verdict.yaml',
 } as const;
 
 /**

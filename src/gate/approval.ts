@@ -1,0 +1,30 @@
+// What a person agreed that "done" means. It is kept beside the manifest.
+import { z } from 'zod';
+import { InputError } from '../errors.js';
+import type { Criteria, Source } from './criteria.js';
+import { parseDocument } from './documents.js';
+
+const approvalSchema = z.object({
+  format: z.literal('reharm-approval/1'),
+  approved: z.string().describe('When, in ISO 8601'),
+  sha256: z.object({ manifest: z.string(), inventory: z.string() }),
+  files: z.record(z.string(), z.string()).describe('The digest of each protected file'),
+  shown: z.array(z.string()).describe('The criteria as they were shown, to show later what has changed'),
+});
+
+export type Approval = z.infer<typeof approvalSchema>;
+
+export function parseApproval({ name, bytes }: Source): Approval {
+  try {
+    return parseDocument(bytes, name, approvalSchema);
+  } catch {
+    throw new InputError(`${name} is damaged. A person approves the criteria again with \`reharm gate approve\`.`);
+  }
+}
+
+/** The files of the criteria that are not as they were approved. `files` are today's protected digests. */
+export function changedSinceApproval(approval: Approval, criteria: Criteria, files: Approval['files']): string[] {
+  const documents = (['manifest', 'inventory'] as const).filter((key) => approval.sha256[key] !== criteria.sha256[key]);
+  const paths = [...new Set([...Object.keys(approval.files), ...Object.keys(files)])];
+  return [...documents.map((key) => `the ${key}`), ...paths.filter((path) => approval.files[path] !== files[path])];
+}

@@ -1,0 +1,67 @@
+import type { Approval } from './approval.js';
+import {
+  configNotDisabled,
+  type Finding,
+  fileExists,
+  identityInName,
+  maxChartCount,
+  minSeriesPoints,
+  valueHolds,
+} from './artifact-checks.js';
+import type { Artifacts } from './artifacts.js';
+import type { Check } from './criteria.js';
+import { commandSucceeds, httpStatusIs } from './live-checks.js';
+
+export interface CheckContext {
+  readonly artifacts: Artifacts;
+  /** The approval, when it is for these very criteria. */
+  readonly approved?: Approval;
+  /** Whether commands may be run and servers asked. */
+  readonly mayAct: boolean;
+  /** Whether evidence is replayed, or only held against digests. */
+  readonly replay: boolean;
+}
+
+export interface CheckResult extends Finding {
+  readonly id: string;
+  readonly type: Check['type'];
+  readonly surface?: string;
+}
+
+const NOT_RUN: Finding = { passed: false, detail: 'Not run, because no person has approved these criteria.' };
+
+async function runCheck(check: Check, context: CheckContext): Promise<Finding> {
+  const { artifacts, mayAct } = context;
+  switch (check.type) {
+    case 'file_exists':
+      return fileExists(check, artifacts);
+    case 'config_not_disabled':
+      return configNotDisabled(check, artifacts);
+    case 'min_series_points':
+      return minSeriesPoints(check, artifacts);
+    case 'max_chart_count':
+      return maxChartCount(check, artifacts);
+    case 'identity_in_name':
+      return identityInName(check, artifacts);
+    case 'value':
+      return valueHolds(check, artifacts);
+    case 'command':
+      return mayAct ? commandSucceeds(check, artifacts.repo) : NOT_RUN;
+    case 'http_status':
+      return mayAct ? httpStatusIs(check) : NOT_RUN;
+    case 'evidence':
+    case 'queue_settled':
+      return { passed: false, detail: `This build cannot run a check of type ${check.type}.` };
+  }
+}
+
+/** Commands go first, so that the other checks read what the commands leave. Results are in the manifest's order. */
+export async function runChecks(checks: readonly Check[], context: CheckContext): Promise<CheckResult[]> {
+  const results: CheckResult[] = [];
+  const commandsFirst = [...checks.entries()].sort(([, a], [, b]) => +(b.type === 'command') - +(a.type === 'command'));
+  for (const [index, check] of commandsFirst) {
+    const finding = await runCheck(check, context).catch((error: Error) => ({ passed: false, detail: error.message }));
+    results[index] = { id: check.id, type: check.type, surface: check.surface, ...finding };
+  }
+  return results;
+}

@@ -1,0 +1,73 @@
+// Scaffolds a gate. A file that is there already is never touched.
+import { lstatSync } from 'node:fs';
+import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import { fileError, InputError } from '../errors.js';
+import { packagedFile } from '../project.js';
+import { DEFAULT_PATHS } from './locate.js';
+
+export interface InitOptions {
+  /** Who must review changes to the gate: `@user`, `@org/team` or an email address. */
+  readonly owner?: string;
+  /** The folder for the agent skills, or false for none. */
+  readonly skills?: string | false;
+}
+
+export interface ScaffoldedFile {
+  readonly path: string;
+  readonly created: boolean;
+}
+
+const TEMPLATES: Record<string, string> = {
+  [DEFAULT_PATHS.manifest]: 'acceptance_manifest.yaml',
+  [DEFAULT_PATHS.inventory]: 'surface_inventory.yaml',
+  [DEFAULT_PATHS.candidate]: 'completion_candidate.yaml',
+  'gate/verify_completion.sh': 'verify_completion.sh',
+  '.github/workflows/completion-gate.yml': 'completion-gate.yml',
+  '.githooks/pre-push': 'pre-push',
+};
+
+/** GitHub reads only the first of these, so a new one must not hide another. */
+const CODEOWNERS = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS'];
+
+export const OWNED_PATHS = ['/gate/', '/control/', '/.github/', '/.githooks/'];
+
+function codeowners(owner?: string): string {
+  const rules = OWNED_PATHS.map((path) => (owner ? `${path} ${owner}` : `# ${path} @your-name`));
+  const advice = owner ? [] : ['# Put in your own name, and take the "#" off these lines.'];
+  return ['# A change to the gate needs a review by its owner.', ...advice, ...rules, ''].join('\n');
+}
+
+async function createOnce(file: string, text: string): Promise<boolean> {
+  if (lstatSync(file, { throwIfNoEntry: false })) return false;
+  await mkdir(dirname(file), { recursive: true });
+  await writeFile(file, text, { flag: 'wx', mode: text.startsWith('#!') ? 0o755 : 0o644 });
+  return true;
+}
+
+export async function initGate(folder: string, options: InitOptions = {}): Promise<ScaffoldedFile[]> {
+  const { owner, skills = '.claude/skills' } = options;
+  if (owner !== undefined && !/^[\w.+-]*@[\w./-]+$/.test(owner)) {
+    throw new InputError(`--owner ${owner}: give @user, @org/team or an email address.`);
+  }
+  const texts = new Map<string, string>();
+  for (const [path, template] of Object.entries(TEMPLATES)) {
+    texts.set(path, await readFile(packagedFile('templates', template), 'utf8'));
+  }
+  const present = CODEOWNERS.find((path) => lstatSync(resolve(folder, path), { throwIfNoEntry: false }));
+  texts.set(present ?? CODEOWNERS[0], codeowners(owner));
+  if (skills) {
+    for (const name of (await readdir(packagedFile('skills'))).filter((entry) => !entry.startsWith('.'))) {
+      texts.set(join(skills, name, 'SKILL.md'), await readFile(packagedFile('skills', name, 'SKILL.md'), 'utf8'));
+    }
+  }
+
+  const files: ScaffoldedFile[] = [];
+  for (const [path, text] of texts) {
+    const created = await createOnce(resolve(folder, path), text).catch((error) => {
+      throw fileError(resolve(folder, path), error);
+    });
+    files.push({ path, created });
+  }
+  return files;
+}

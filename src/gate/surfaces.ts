@@ -1,0 +1,35 @@
+import type { Criteria, Surface } from './criteria.js';
+
+const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+
+/** Python's fnmatch, as the kit has it: `*` crosses `/`, and `[!a]` is any character but a. */
+function globPattern(glob: string): RegExp {
+  const source = glob.replace(/\*+|\[(!?)(\]?[^\]]*)\]|./gsu, (token, not?: string, set?: string) => {
+    if (set) return `[${not ? '^' : ''}${literal(set)}]`;
+    if (token.startsWith('*')) return '.*';
+    return token === '?' ? '.' : literal(token);
+  });
+  return new RegExp(`^${source}$`, 'su');
+}
+
+/** Matching too much only asks for more checks, so a folder covers what is in it and a leading `./` is dropped. */
+function patternsOf({ paths }: Surface): RegExp[] {
+  const globs = paths.map((path) => path.normalize('NFC').replace(/^\.?\/|\/$/g, ''));
+  return globs.flatMap((glob) => [glob, `${glob}/*`]).map(globPattern);
+}
+
+export function surfacesOfFiles(surfaces: readonly Surface[], files: readonly string[]): string[] {
+  const names = files.map((file) => file.normalize('NFC'));
+  const isTouched = (surface: Surface): boolean =>
+    patternsOf(surface).some((pattern) => names.some((name) => pattern.test(name)));
+  return surfaces.filter(isTouched).map(({ id }) => id);
+}
+
+export function coverageFaults({ checks, surfaces }: Criteria, touched: readonly string[]): string[] {
+  return touched.flatMap((name) => {
+    const surface = surfaces.find(({ id }) => id === name);
+    if (!surface) return [`The touched surface "${name}" is not in the inventory.`];
+    const covered = !surface.user_visible || checks.some((check) => check.surface === name);
+    return covered ? [] : [`The user-visible surface "${name}" counts as touched and has no check.`];
+  });
+}
