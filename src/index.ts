@@ -1,3 +1,7 @@
+export { auditContext, type ContextAudit } from './audit/context.js';
+export { auditHooks, type HookAudit } from './audit/hooks.js';
+export { applyPlan, type ContextPlan, planContext } from './audit/pointers.js';
+export { auditUsage, type UsageAudit } from './audit/usage.js';
 export type { CheckOptions, CheckRequest } from './check/request.js';
 export { InputError } from './errors.js';
 export type { CheckRecord } from './evidence/check-record.js';

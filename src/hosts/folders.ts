@@ -1,0 +1,43 @@
+// Where Claude Code and Codex keep their files.
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+
+export const HOSTS = ['claude', 'codex'] as const;
+export type Host = (typeof HOSTS)[number];
+
+export const HOST_NAMES: Record<Host, string> = { claude: 'Claude Code', codex: 'Codex' };
+
+export const userFolder = (host: Host): string =>
+  resolve(process.env[host === 'claude' ? 'CLAUDE_CONFIG_DIR' : 'CODEX_HOME'] || join(homedir(), `.${host}`));
+
+/** An administrator's settings. `REHARM_MANAGED_DIR` stands in for the system's folders of both hosts. */
+export function managedFolder(host: Host): string {
+  const moved = process.env.REHARM_MANAGED_DIR;
+  if (host === 'codex') return moved ? resolve(moved, 'codex') : '/etc/codex';
+  if (moved) return resolve(moved);
+  return process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
+}
+
+/** `start` and every folder above it, nearest first. */
+export function ancestors(start: string): string[] {
+  const folder = resolve(start);
+  return folder === dirname(folder) ? [folder] : [folder, ...ancestors(dirname(folder))];
+}
+
+/** The folder whose `.claude` and `.codex` apply at `start`. Those in the home folder are the user's, not a project's. */
+export function agentProject(start: string): string {
+  const marked = (folder: string): boolean =>
+    folder !== homedir() && ['.claude', '.codex', '.git', 'reharm.yaml'].some((name) => existsSync(join(folder, name)));
+  return ancestors(start).find(marked) ?? resolve(start);
+}
+
+/** A project's settings folder for `host`, unless that is the user's own. */
+export function projectSettingsFolder(host: Host, project: string): string | undefined {
+  const folder = join(project, `.${host}`);
+  return folder === userFolder(host) || project === homedir() ? undefined : folder;
+}
+
+/** A path as a person writes it. */
+export const withTilde = (path: string): string =>
+  path.startsWith(`${homedir()}/`) ? `~${path.slice(homedir().length)}` : path;

@@ -1,0 +1,77 @@
+// Finds every Stop hook that a host would load in a project.
+import { join, resolve } from 'node:path';
+import type { Host } from './folders.js';
+import { type Fields, fieldsOf, isFields, isFile, listOf, readJson, textOf } from './read.js';
+import {
+  enabledPlugins,
+  mergedSetting,
+  type Plugin,
+  readSettings,
+  type Scope,
+  type SettingsFile,
+  setting,
+} from './settings.js';
+import { readSkills } from './skills.js';
+
+export interface StopHook {
+  readonly host: Host;
+  readonly source: Scope | 'plugin' | 'skill';
+  readonly file: string;
+  /** The entry as it is written: `type`, and `command`, `prompt` or `url`. */
+  readonly handler: Fields;
+  readonly pluginRoot?: string;
+  /** Why the host never runs it. */
+  readonly inactive?: string;
+}
+
+/** The handlers in a `hooks` table, which is event → groups → handlers. */
+export const stopHandlers = (hooks: unknown): Fields[] =>
+  listOf(fieldsOf(hooks).Stop).flatMap((group) => listOf(fieldsOf(group).hooks).filter(isFields));
+
+/** A plugin's hooks are in `hooks/hooks.json`, in files that its manifest names, or in the manifest itself. */
+function pluginTables({ folder, manifest, manifestFile }: Plugin): { file: string; hooks: unknown }[] {
+  const declared = [manifest.hooks].flat();
+  const named = declared.map(textOf).filter(Boolean);
+  const files = new Set([join(folder, 'hooks/hooks.json'), ...named.map((path) => resolve(folder, path))]);
+  return [
+    ...[...files].filter(isFile).map((file) => ({ file, hooks: readJson(file).hooks })),
+    ...declared.filter(isFields).map((inline) => ({ file: manifestFile, hooks: inline.hooks ?? inline })),
+  ];
+}
+
+/** The setting that turns off the hooks from `source`, if there is one. */
+export function switchedOff(settings: readonly SettingsFile[], source: StopHook['source']): string | undefined {
+  const managed = settings.filter(({ scope }) => scope === 'managed');
+  const features = mergedSetting(settings, 'features');
+  if ((features.hooks ?? features.codex_hooks) === false) return 'features.hooks is false';
+  if (setting(source === 'managed' ? managed : settings, 'disableAllHooks') === true) return 'disableAllHooks is set';
+  if (source !== 'managed' && setting(managed, 'allowManagedHooksOnly') === true) return 'allowManagedHooksOnly is set';
+  return undefined;
+}
+
+function neverRuns(host: Host, handler: Fields): string | undefined {
+  if (host === 'claude') return handler.if === undefined ? undefined : 'a hook with "if" never runs on Stop';
+  return handler.type === 'prompt' || handler.type === 'agent' ? `Codex skips ${handler.type} hooks` : undefined;
+}
+
+export function findStopHooks(host: Host, project: string): { settings: SettingsFile[]; hooks: StopHook[] } {
+  const settings = readSettings(host, project);
+  const plugins = enabledPlugins(host, settings, project);
+  // A subagent's Stop hooks run on SubagentStop, which is another event.
+  const skills = host === 'claude' ? readSkills(project, plugins).filter(({ kind }) => kind !== 'agent') : [];
+  const from = (source: StopHook['source'], file: string, hooks: unknown, pluginRoot?: string): StopHook[] =>
+    stopHandlers(hooks).map((handler) => {
+      const inactive = switchedOff(settings, source) ?? neverRuns(host, handler);
+      return { host, source, file, handler, pluginRoot, inactive };
+    });
+  const hooks = [
+    ...settings.flatMap(({ scope, file, values }) => from(scope, file, values.hooks)),
+    ...plugins.flatMap((plugin) =>
+      pluginTables(plugin).flatMap(({ file, hooks }) => from('plugin', file, hooks, plugin.folder)),
+    ),
+    ...skills.flatMap(({ file, fields, scope, root }) =>
+      from('skill', file, fields.hooks, scope === 'plugin' ? root : undefined),
+    ),
+  ];
+  return { settings, hooks };
+}
