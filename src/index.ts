@@ -15,6 +15,7 @@ export { initGate } from './gate/init.js';
 export { checkGate, type GateVerdict, verifyGate } from './gate/verdict.js';
 export { map, mapScore, type SongMap } from './harmony/map.js';
 export { type VerifyOptions, verify } from './harmony/verify.js';
+export { backingTrack } from './score/backing-track.js';
 export { scoreSha256 } from './score/digest.js';
 export type { Score } from './score/ir.js';
 export { parseScore, readScore } from './score/read.js';

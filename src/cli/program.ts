@@ -8,6 +8,7 @@ type Loader = () => Promise<{ define(command: Command): void }>;
 /** Each command's file is loaded only when it is the one asked for. */
 const COMMANDS: Record<string, readonly [summary: string, load: Loader]> = {
   audit: ['Show what can block a stop, what loads on every turn, and what turns cost', () => import('./audit.js')],
+  import: ['Read a score of any format, and show it or write its IR', () => import('./import.js')],
   map: ["Find a song's keys, sections, melody, bass and chords", () => import('./map.js')],
   verify: ['Prove that exports keep melody and bass, and have new harmony', () => import('./verify.js')],
   gate: ['The acceptance gate: only artifacts grant "complete"', () => import('./gate.js')],

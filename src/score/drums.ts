@@ -33,3 +33,34 @@ const KIT: Record<number, readonly [name: string, family: DrumFamily]> = {
 
 export const drumName = (midi: number): string => KIT[midi]?.[0] ?? `drum ${midi}`;
 export const drumFamily = (midi: number): DrumFamily => KIT[midi]?.[1] ?? 'percussion';
+
+/** Tab editors number further articulations outside General MIDI: 91 is a rim shot, 92 a half-open hat. */
+const ARTICULATIONS: readonly (readonly [standard: number, articulations: readonly number[]])[] = [
+  [37, [33]],
+  [38, [34, 91]],
+  [40, [31]],
+  [43, [114]],
+  [46, [92]],
+  [49, [30, 97, 115, 116]],
+  [51, [93, 94]],
+  [52, [96]],
+  [53, [127]],
+  [54, [111, 112, 113]],
+  [55, [95]],
+  [56, [99, 100, 101, 102, 103]],
+  [57, [98]],
+  [59, [29, 126]],
+  [60, [104, 105]],
+  [61, [106, 107]],
+  [62, [124, 125]],
+  [63, [110]],
+  [64, [108, 109]],
+  [69, [117]],
+  [70, [118, 119, 120]],
+  [82, [122]],
+  [84, [123]],
+];
+const STANDARD = new Map(ARTICULATIONS.flatMap(([standard, numbers]) => numbers.map((n) => [n, standard])));
+
+/** The General MIDI drum for a drum number of Guitar Pro or Songsterr. */
+export const standardDrum = (number: number): number => STANDARD.get(number) ?? number;

@@ -73,6 +73,7 @@ const noteSchema = z.object({
   glide: z.boolean().optional().describe('Bent or slid: its pitch moves'),
   fermata: z.boolean().optional(),
   legato: z.boolean().optional().describe('Hammered, pulled or slid into: it has little or no attack'),
+  staccato: z.boolean().optional().describe('Cut short or palm-muted: it may stop well before its length'),
   letRing: z.boolean().optional().describe('It may sound on past its length'),
   roll: z.boolean().optional().describe('Struck many times over its length: a roll, tremolo picking or a trill'),
 });

@@ -12,7 +12,7 @@ export const LIMITS = {
   quartersInBar: 1024,
 } as const;
 
-/** A fault in a score's content. `parseScore` puts the file's name before it. */
+/** A fault in a score's content. `naming` puts the file's name before it. */
 export class ScoreFault extends InputError {}
 
 export function withinLimit(count: number, limit: number, what: string): void {
@@ -22,4 +22,13 @@ export function withinLimit(count: number, limit: number, what: string): void {
 
 export function withinSize(bytes: number, limit: number, what: string): void {
   if (bytes > limit) throw new ScoreFault(`${what} is larger than ${limit >> 20} MB, which is the limit.`);
+}
+
+/** Runs a reader, and puts the file's name before any fault that it finds. */
+export async function naming<T>(fileName: string, read: () => Promise<T> | T): Promise<T> {
+  try {
+    return await read();
+  } catch (error) {
+    throw error instanceof ScoreFault ? new InputError(`${fileName}: ${error.message}`) : error;
+  }
 }

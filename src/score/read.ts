@@ -1,31 +1,48 @@
 // Files to Score. The content decides the format, and each format's library is loaded only when it is met.
-import { InputError } from '../errors.js';
-import { readBytes } from '../files.js';
 import { finish } from './draft.js';
+import { type Content, identify, NOT_A_SCORE } from './format.js';
 import type { Score } from './ir.js';
-import { ScoreFault } from './limits.js';
+import { naming, ScoreFault } from './limits.js';
+import type { Page } from './page/page.js';
+import { partFiles, readScoreFile } from './source.js';
 
+/** Reads a score file of any format, or a folder of Songsterr parts. */
 export async function readScore(path: string): Promise<Score> {
-  return parseScore(await readBytes(path), path);
+  const parts = await partFiles(path);
+  if (!parts) return parseScore(await readScoreFile(path), path);
+  const { readFolder } = await import('./songsterr/folder.js');
+  return naming(path, async () => played(await readFolder(parts)));
 }
 
 /** `fileName` is only for error messages. */
-export async function parseScore(bytes: Uint8Array, fileName: string): Promise<Score> {
-  try {
-    return await parse(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
-  } catch (error) {
-    throw error instanceof ScoreFault ? new InputError(`${fileName}: ${error.message}`) : error;
+export function parseScore(bytes: Uint8Array, fileName: string): Promise<Score> {
+  return naming(fileName, async () =>
+    scoreOf(await identify(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length))),
+  );
+}
+
+async function scoreOf(content: Content): Promise<Score> {
+  switch (content.format) {
+    case 'midi':
+      return finish((await import('./midi/read.js')).readMidi(content.bytes));
+    case 'musicxml':
+      return played((await import('./musicxml/read.js')).readMusicXml(content.text));
+    case 'json':
+      return scoreOfJson(content.json);
+    default:
+      return played((await import('./guitar-pro/read.js')).readTab(content));
   }
 }
 
-async function parse(bytes: Buffer): Promise<Score> {
-  if (bytes.length === 0) throw new ScoreFault('the file is empty.');
-  if (bytes.toString('latin1', 0, 4) === 'MThd') return finish((await import('./midi/read.js')).readMidi(bytes));
-  let json: unknown;
-  try {
-    json = JSON.parse(new TextDecoder().decode(bytes));
-  } catch {
-    throw new ScoreFault('this is not a score in a format that Reharm reads.');
-  }
-  return (await import('./read-ir.js')).readIr(json);
+async function scoreOfJson(json: unknown): Promise<Score> {
+  const { format, measures } = json as { format?: unknown; measures?: unknown };
+  if (typeof format === 'string' && format.startsWith('reharm-ir/')) return (await import('./read-ir.js')).readIr(json);
+  if (measures === undefined) throw new ScoreFault(NOT_A_SCORE);
+  const [{ parsePart }, { readParts }] = await Promise.all([
+    import('./songsterr/part.js'),
+    import('./songsterr/read.js'),
+  ]);
+  return played(readParts([parsePart(json)], ''));
 }
+
+const played = async (page: Page): Promise<Score> => finish((await import('./page/unroll.js')).unroll(page));

@@ -2,8 +2,10 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileError } from '../errors.js';
+import { readBytes } from '../files.js';
+import { LIMITS, naming, withinSize } from './limits.js';
 
-const byNumberThenName = new Intl.Collator('en', { numeric: true }).compare;
+const byNumberThenName = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
 
 /** The files of a Songsterr folder in track order, or undefined when `path` is not a folder. */
 export async function partFiles(path: string): Promise<string[] | undefined> {
@@ -14,4 +16,11 @@ export async function partFiles(path: string): Promise<string[] | undefined> {
   } catch (error) {
     throw fileError(path, error);
   }
+}
+
+/** Reads a file whole, once it is known not to be past the limit. */
+export async function readScoreFile(path: string): Promise<Buffer> {
+  const { size } = await stat(path).catch((error) => Promise.reject(fileError(path, error)));
+  await naming(path, () => withinSize(size, LIMITS.fileBytes, 'the file'));
+  return readBytes(path);
 }

@@ -1,3 +1,4 @@
+import { readChordSymbol } from '../chord-symbol.js';
 import type { Draft, DraftBar, DraftTrack } from '../draft.js';
 import type { KeySignature } from '../ir.js';
 import { LIMITS, ScoreFault, withinLimit } from '../limits.js';
@@ -10,8 +11,10 @@ const DRUM_CHANNEL = 9;
 /** A last note that is let go this little after a bar line opens no bar of its own. */
 const OVERHANG_QUARTERS = 0.25;
 
-const ofType = <T extends TimedEvent['type']>(events: readonly TimedEvent[], type: T) =>
-  events.filter((event): event is Extract<TimedEvent, { type: T }> => event.type === type);
+type EventOf<T> = Extract<TimedEvent, { type: T }>;
+
+const ofType = <T extends TimedEvent['type']>(events: readonly TimedEvent[], type: T): EventOf<T>[] =>
+  events.filter((event): event is EventOf<T> => event.type === type);
 
 export function readMidi(bytes: Buffer): Draft {
   const fileTracks = readEvents(bytes);
@@ -22,7 +25,7 @@ export function readMidi(bytes: Buffer): Draft {
   const namesTheSong = fileTracks.length === 1 || playing[0] !== fileTracks[0];
   return {
     title: namesTheSong ? nameOf(fileTracks[0] ?? []) : '',
-    bars: barsOf(events, tracks),
+    bars: barsOf(events, Math.max(lastQuarter(tracks), lastTempoQuarter(events))),
     tempos: ofType(events, 'setTempo').map(({ quarter, microsecondsPerBeat }) => ({
       quarter,
       bpm: bpmOf(microsecondsPerBeat),
@@ -82,9 +85,8 @@ function partsOf(track: readonly TimedEvent[], programs: ReadonlyMap<number, num
 }
 
 /** Bars come from the time signatures, and one that arrives in mid-bar cuts that bar short. */
-function barsOf(events: readonly TimedEvent[], tracks: readonly DraftTrack[]): DraftBar[] {
+function barsOf(events: readonly TimedEvent[], last: number): DraftBar[] {
   const signatures = [{ quarter: 0, numerator: 4, denominator: 4 }, ...ofType(events, 'timeSignature')];
-  const last = lastQuarter(tracks);
   const bars: DraftBar[] = [];
   for (let quarter = 0; quarter <= last + 1e-6; ) {
     const i = indexAt(signatures, quarter);
@@ -97,10 +99,24 @@ function barsOf(events: readonly TimedEvent[], tracks: readonly DraftTrack[]): D
     withinLimit(bars.length, LIMITS.bars, 'bars');
     quarter += quarters;
   }
-  for (const marker of ofType(events, 'marker')) {
+  for (const marker of sectionMarks(events)) {
     if (bars.length > 0 && marker.quarter <= last) bars[indexAt(bars, marker.quarter)].section ??= textOf(marker);
   }
   return bars;
+}
+
+/** Some files use their markers for chord symbols, and then keep the sections in cue points. */
+function sectionMarks(events: readonly TimedEvent[]): { quarter: number; text: string }[] {
+  const markers = ofType(events, 'marker');
+  const areChords =
+    markers.every((marker) => readChordSymbol(textOf(marker))) && markers.some(({ text }) => text.length > 1);
+  return areChords ? ofType(events, 'cuePoint') : markers;
+}
+
+/** Silent bars at the end are part of the song as long as its tempo map goes on. */
+function lastTempoQuarter(events: readonly TimedEvent[]): number {
+  const end = events.at(-1)?.quarter ?? 0;
+  return events.findLast(({ type, quarter }) => type === 'setTempo' && quarter < end)?.quarter ?? -1;
 }
 
 function lastQuarter(tracks: readonly DraftTrack[]): number {

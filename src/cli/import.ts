@@ -1,0 +1,82 @@
+import { basename } from 'node:path';
+import type { Command } from 'commander';
+import { InputError } from '../errors.js';
+import { writeWhole } from '../files.js';
+import { pitchName } from '../harmony/names.js';
+import type { Score } from '../score/ir.js';
+import { laneLabel, lanesOf } from '../score/lanes.js';
+import { refuseOverwrite } from '../score/overwrite.js';
+import { readScore } from '../score/read.js';
+import { endQuarter, writtenSeconds } from '../score/time.js';
+import { print, printJson, table } from './output.js';
+
+const OTHER_FORMAT = /\.(midi?|gp[345x]?|xml|musicxml|mxl|a?tex|alphatex)$/i;
+
+function span(values: readonly number[], name: (value: number) => string): string {
+  const [low, high] = [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))].map(name);
+  return low === high ? low : `${low} to ${high}`;
+}
+
+/** For example "1-8 1-7 9-16". */
+function playedOrder({ bars }: Score): string {
+  const runs: number[][] = [];
+  for (const { written } of bars) {
+    const run = runs.at(-1);
+    if (run && run[1] + 1 === written) run[1] = written;
+    else runs.push([written, written]);
+  }
+  return runs.map(([first, last]) => (first === last ? `${first}` : `${first}-${last}`)).join(' ');
+}
+
+function describe(score: Score, file: string): string {
+  const { bars, tempos, chords, tracks } = score;
+  const seconds = Math.round(writtenSeconds(tempos)(endQuarter(bars)));
+  const facts = [
+    ['Bars', `${bars.length} played: ${playedOrder(score)}`],
+    ['Meter', [...new Set(bars.map(({ meter }) => meter.join('/')))].join(', ')],
+    [
+      'Tempo',
+      `${span(
+        tempos.map(({ bpm }) => bpm),
+        (bpm) => `${Number(bpm.toFixed(1))}`,
+      )} bpm`,
+    ],
+    ['Length', `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, '0')} as written`],
+    ['Sections', bars.flatMap(({ section }) => section ?? []).join(', ')],
+    ['Chords', chords.length ? `${chords.length} symbols` : ''],
+    ['No notes', tracks.flatMap(({ name, notes }) => (notes.length ? [] : name)).join(', ')],
+  ];
+  const lanes = lanesOf(score).map((lane) => [
+    laneLabel(lane),
+    lane.notes.length,
+    lane.notes.filter(({ ghost }) => ghost).length,
+    lane.midi === undefined
+      ? span(
+          lane.notes.map(({ pitch }) => pitch),
+          pitchName,
+        )
+      : `drum ${lane.midi}`,
+  ]);
+  return [
+    `${score.title || basename(file)}\n${table(facts.filter(([, value]) => value))}`,
+    table([['Lane', 'Notes', 'Ghosts', 'Pitch'], ...lanes]),
+  ].join('\n\n');
+}
+
+export function define(command: Command): void {
+  command
+    .argument('<score>', 'Guitar Pro, MusicXML, alphaTex, MIDI, IR, or a Songsterr part or folder of parts')
+    .option('--json', 'print the IR')
+    .option('--out <file>', 'write the IR to this JSON file')
+    .addHelpText('after', '\nExample:\n  reharm import tab.gp5 --out tab.json')
+    .action(async (path: string, { json, out }: { json?: boolean; out?: string }) => {
+      const score = await readScore(path);
+      if (out !== undefined) {
+        await refuseOverwrite(out, [path]);
+        if (OTHER_FORMAT.test(out)) throw new InputError(`${out}: import writes the IR, which is JSON. Name it .json.`);
+        await writeWhole(out, `${JSON.stringify(score)}\n`);
+      }
+      if (json) printJson(score);
+      else print(describe(score, path) + (out ? `\n\nWrote ${out}` : ''));
+    });
+}

@@ -1,0 +1,108 @@
+// What a file is, by its content alone.
+import { gunzipSync } from 'node:zlib';
+import { LIMITS, ScoreFault, withinSize } from './limits.js';
+import { isZip, openZip, type Zip } from './zip.js';
+
+/** The formats that alphaTab reads. */
+export type Tab =
+  | { readonly format: 'gp3-5' | 'gpx'; readonly bytes: Buffer }
+  | { readonly format: 'gp'; readonly gpif: Buffer; readonly zip: Zip }
+  | { readonly format: 'alphatex'; readonly text: string };
+
+export type Content =
+  | Tab
+  | { readonly format: 'midi'; readonly bytes: Buffer }
+  | { readonly format: 'musicxml'; readonly text: string }
+  | { readonly format: 'json'; readonly json: unknown };
+
+export const NOT_A_SCORE =
+  'this is not a score that Reharm reads: Guitar Pro, MusicXML, alphaTex, MIDI, Songsterr JSON or Reharm IR.';
+
+const RMID_HEADER_BYTES = 20;
+
+/** Files that get mistaken for a score, by how they begin. */
+const MISTAKES: readonly (readonly [start: RegExp, message: string])[] = [
+  [
+    /^(RIFF|RF64|fLaC|ID3|OggS|FORM|.{4}ftyp|\xff[\xf2\xf3\xfa\xfb])/s,
+    'this is audio, not a score. The score comes first.',
+  ],
+  [/^%PDF/, 'this is a PDF, which has no notes to read. Export the score as Guitar Pro, MusicXML or MIDI.'],
+  [/^ptab/, 'this is a Power Tab file. Export it as Guitar Pro or MIDI.'],
+  [/^.FICHIER GUITARE PRO/s, 'this file is from Guitar Pro 1 or 2. Save it again in a later version.'],
+  [/^version https:\/\/git-lfs/, 'this is a Git LFS pointer, not the score. Run "git lfs pull".'],
+];
+
+export async function identify(file: Buffer): Promise<Content> {
+  const bytes = file[0] === 0x1f && file[1] === 0x8b ? gunzip(file) : file;
+  if (bytes.length === 0) throw new ScoreFault('the file is empty.');
+  if (isZip(bytes)) return identifyZip(openZip(bytes));
+  const head = bytes.toString('latin1', 0, 32);
+  const isRmid = /^RIFF.{4}RMID/s.test(head);
+  const mistake = !isRmid && MISTAKES.find(([start]) => start.test(head));
+  if (mistake) throw new ScoreFault(mistake[1]);
+  withinSize(bytes.length, LIMITS.notationBytes, 'the file');
+  if (isRmid) return { format: 'midi', bytes: bytes.subarray(RMID_HEADER_BYTES) };
+  if (head.startsWith('MThd')) return { format: 'midi', bytes };
+  if (head.startsWith('FICHIER GUITAR PRO', 1)) return { format: 'gp3-5', bytes };
+  if (/^BCF[SZ]/.test(head)) return { format: 'gpx', bytes };
+  return identifyText(await textOf(bytes));
+}
+
+function gunzip(bytes: Buffer): Buffer {
+  try {
+    return gunzipSync(bytes, { maxOutputLength: LIMITS.notationBytes });
+  } catch (error) {
+    if (error instanceof RangeError) withinSize(Infinity, LIMITS.notationBytes, 'unpacked, it');
+    throw new ScoreFault('this gzip file is cut off or damaged. Download it again.');
+  }
+}
+
+async function textOf(bytes: Buffer): Promise<string> {
+  const { legacyHookDecode } = await import('@exodus/bytes/encoding-lite.js');
+  return legacyHookDecode(bytes, 'utf-8');
+}
+
+/** An .mxl names its score in container.xml, but real ones garble that, so the score is found by its ending. */
+async function identifyZip(zip: Zip): Promise<Content> {
+  const entries = [...zip].filter(([path]) => !/^(__MACOSX|META-INF)\//.test(path));
+  const gpif = entries.find(([path]) => /(^|\/)score\.gpif$/.test(path));
+  if (gpif) return { format: 'gp', gpif: gpif[1](LIMITS.notationBytes), zip };
+  if (entries.some(([path]) => path.endsWith('.mscx'))) {
+    throw new ScoreFault('this is a MuseScore file. Export it as MusicXML.');
+  }
+  const scores = entries.filter(([path]) => /\.(xml|musicxml)$/i.test(path));
+  if (scores.length === 0)
+    throw new ScoreFault('this zip is neither a .gp nor an .mxl. If it holds a score, unzip it.');
+  const container = scores.length > 1 ? `${zip.get('META-INF/container.xml')?.(LIMITS.notationBytes)}` : '';
+  const root = /full-path="([^"]*)"/.exec(container)?.[1];
+  const [, unpack] = scores.find(([path]) => path === root) ?? scores[0];
+  return { format: 'musicxml', text: await textOf(unpack(LIMITS.notationBytes)) };
+}
+
+function identifyText(whole: string): Content {
+  const text = whole.trimStart();
+  if (text === '') throw new ScoreFault('the file is empty.');
+  const head = text.slice(0, 4096);
+  if (text.startsWith('<')) {
+    if (/<(!doctype html|html|head|body)\b/i.test(head)) {
+      throw new ScoreFault('this is a web page (HTML), not a score. Its download probably failed.');
+    }
+    return { format: 'musicxml', text };
+  }
+  if (/^[{[]/.test(text)) return { format: 'json', json: parseJson(text) };
+  if (head.includes('\0')) throw new ScoreFault(NOT_A_SCORE);
+  if (/^\s*[a-g]?[#b]?\s?\|[-\d]*---/im.test(head)) {
+    throw new ScoreFault('this is a text tab, which has no rhythm. Use a Guitar Pro, MusicXML or MIDI file.');
+  }
+  return { format: 'alphatex', text: whole };
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const position = Number(/position (\d+)/.exec(String(error))?.[1] ?? Number.NaN);
+    const where = position < text.trimEnd().length ? ` at line ${text.slice(0, position).split('\n').length}` : '';
+    throw new ScoreFault(`this JSON is cut off or damaged${where}.`);
+  }
+}

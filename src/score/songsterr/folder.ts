@@ -1,0 +1,37 @@
+import { identify } from '../format.js';
+import { LIMITS, naming, ScoreFault, withinLimit } from '../limits.js';
+import type { Page } from '../page/page.js';
+import { readScoreFile } from '../source.js';
+import { type Part, parsePart } from './part.js';
+import { readParts } from './read.js';
+
+/** Reads the JSON files of a folder. One that cannot be read stops it all, or a track would go missing unseen. */
+export async function readFolder(files: readonly string[]): Promise<Page> {
+  withinLimit(files.length, LIMITS.tracks, 'JSON files');
+  const parts: Part[] = [];
+  let title = '';
+  for (const file of files) {
+    await naming(file, async () => {
+      const content = await identify(await readScoreFile(file));
+      if (content.format !== 'json') throw new ScoreFault('this is not a Songsterr part.');
+      const json = content.json as { title?: unknown; measures?: unknown };
+      // Beside the parts, downloaders keep the song's details and lists of its revisions or videos.
+      const isAboutTheSong = json.measures === undefined && (typeof json.title === 'string' || Array.isArray(json));
+      if (!isAboutTheSong) parts.push(matching(parsePart(json), parts.at(0)));
+      else if (typeof json.title === 'string') title ||= json.title;
+    });
+  }
+  if (parts.length === 0) {
+    throw new ScoreFault(
+      'this folder holds no Songsterr parts (.json or .json.gz). For another format, name the file.',
+    );
+  }
+  return readParts(parts, title);
+}
+
+function matching(part: Part, first: Part | undefined): Part {
+  if (!first || part.measures.length === first.measures.length) return part;
+  throw new ScoreFault(
+    `this part has ${part.measures.length} bars and the first has ${first.measures.length}, so they are not of one revision.`,
+  );
+}
