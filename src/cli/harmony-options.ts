@@ -1,5 +1,7 @@
-// Options that `map`, `generate` and `verify` share.
+// What the reharmonising commands share.
+import { stat } from 'node:fs/promises';
 import { type Command, InvalidArgumentError } from 'commander';
+import { InputError } from '../errors.js';
 import { parsePassage } from '../harmony/difference.js';
 import type { Passage } from '../score/ir.js';
 
@@ -12,4 +14,17 @@ export function passageOption(text: string): Passage {
   const passage = parsePassage(text);
   if (!passage) throw new InvalidArgumentError('Give a first and a last bar, such as 9-16.');
   return passage;
+}
+
+export function wholeNumberOption(text: string): number {
+  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError('Give a whole number of up to nine digits.');
+  return Number(text);
+}
+
+/** Compares the files themselves, since a link or another letter case can name the same one. */
+export async function refuseToOverwrite(input: string, output: string): Promise<void> {
+  const [read, written] = await Promise.all([input, output].map((path) => stat(path).catch(() => undefined)));
+  if (read && read.dev === written?.dev && read.ino === written.ino) {
+    throw new InputError(`${output}: this is the input, and would be overwritten. Choose another --out.`);
+  }
 }

@@ -1,7 +1,7 @@
 // Chord symbols and Roman numerals, spelt for the key.
 import { Note as Notes } from 'tonal';
 import type { Key } from '../score/ir.js';
-import { has, listTones, pitchClass, type Sonority, thirdOf, toneOf, tonesOf } from './tones.js';
+import { has, listTones, pitchClass, type Sonority, type Tones, thirdOf, toneOf, tonesOf } from './tones.js';
 
 export type Tonality = Pick<Key, 'tonic' | 'mode' | 'fifths'>;
 
@@ -95,4 +95,20 @@ export function romanOf(chord: Sonority, key: Tonality): string {
   const { quality, added } = describe(chord);
   const accidental = fifths < -1 ? 'b' : fifths > 5 ? '#' : '';
   return `${accidental}${thirdOf(chord) === 3 ? numeral.toLowerCase() : numeral}${QUALITIES[quality][1]}${added}`;
+}
+
+/** The other likely versions of the chord's own letters: G for an E7 in C major, A for an Fm. */
+export function contradicts(chord: Sonority, key: Tonality): Tones {
+  const root = rootFifths(chord, key);
+  const diminished = thirdOf(chord) === 3 && !has(chord.tones, chord.root + 7);
+  const stepFifths = (step: number): number => {
+    if (step === 6) return -6;
+    if (step === 8 && !has(chord.tones, chord.root + 7)) return 8;
+    return step === 9 && diminished ? -9 : DEGREE_FIFTHS[step];
+  };
+  const others = listTones(chord.tones).flatMap((tone) => {
+    const fifths = root + stepFifths(pitchClass(tone - chord.root));
+    return [fifths - 7, fifths + 7].filter((other) => other >= -4 && other <= 6).map((other) => key.tonic + 7 * other);
+  });
+  return tonesOf(others) & ~chord.tones;
 }

@@ -1,0 +1,59 @@
+// The chords that hold a song's shape: its opening, and the ends of its phrases.
+import type { Note } from '../score/ir.js';
+import { indexAt } from '../score/time.js';
+import { strokesOf, topOf } from './lines.js';
+import { meterQuarters } from './pulse.js';
+import type { Slot } from './slots.js';
+import { endOf } from './spans.js';
+import { pitchClass } from './tones.js';
+
+/** An arrival keeps its chord. An approach keeps its root, or takes the dominant's tritone substitute. */
+export type Anchor = 'arrival' | 'approach';
+
+/** Phrase ends lie at least this many bars apart. */
+const PHRASE_BARS = 2.9;
+
+const degreeOf = ({ original, key }: Slot): number => pitchClass(original.root - key.tonic);
+const restsOn = (slot: Slot): boolean => degreeOf(slot) === 0 || degreeOf(slot) === 7;
+
+/** The slots in which the tune comes to rest on the tonic or the dominant, longest rests first. */
+function phraseEnds(slots: readonly Slot[], melody: readonly Note[]): number[] {
+  const line = strokesOf(melody).map(topOf);
+  const rests = line
+    .map((note, i) => {
+      // A syncopated last note belongs to the chord that it anticipates.
+      const index = indexAt(slots, note.quarter + Math.min(0.5, note.quarters / 2));
+      const bars = ((line[i + 1]?.quarter ?? Infinity) - note.quarter) / meterQuarters(slots[index].bar);
+      return { index, bars, weight: Math.min(bars, 9) + (note.pitch % 12 === slots[index].key.tonic ? 0.1 : 0) };
+    })
+    .filter(({ index, bars }) => bars >= 0.45 && restsOn(slots[index]))
+    .sort((a, b) => b.weight - a.weight || b.index - a.index);
+  const barsApart = (a: number, b: number): number => Math.abs(slots[a].quarter - slots[b].quarter) / meterQuarters(slots[a].bar);
+  const ends: number[] = [];
+  for (const { index } of rests) {
+    if (barsApart(index, 0) >= PHRASE_BARS - 1 && ends.every((end) => barsApart(end, index) >= PHRASE_BARS)) ends.push(index);
+  }
+  return ends;
+}
+
+export function anchorsOf(slots: readonly Slot[], melody: readonly Note[]): Map<number, Anchor> {
+  const anchors = new Map<number, Anchor>();
+  const last = slots.length - 1;
+  for (const end of [...phraseEnds(slots, melody), last]) {
+    // The chord may have arrived up to a bar before the tune's last note; the song's last chord stays whole.
+    const reach = (end === last ? 2 : 1) * meterQuarters(slots[end].bar) + 0.01;
+    let first = end;
+    while (slots[first - 1]?.original.root === slots[end].original.root && slots[end].quarter - slots[first - 1].quarter <= reach) first--;
+    const arrives = first > 0 && slots[first - 1].original.root !== slots[end].original.root;
+    const onTonic = degreeOf(slots[end]) === 0;
+    for (let index = arrives && onTonic ? first : end; index <= end; index++) anchors.set(index, 'arrival');
+    if (arrives && onTonic && !anchors.has(first - 1)) anchors.set(first - 1, 'approach');
+  }
+  // The first chord on a downbeat tells the listener the key, as does the first in each new key.
+  slots.forEach((slot, index) => {
+    if (slot.key === slots[index - 1]?.key) return;
+    const opening = slot.accent !== 'downbeat' && slots[index + 1] && endOf(slot) >= endOf(slot.bar) ? [index, index + 1] : [index];
+    for (const each of opening) anchors.set(each, 'arrival');
+  });
+  return anchors;
+}

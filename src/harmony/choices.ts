@@ -1,0 +1,112 @@
+// The chords that may stand in a slot, and in all of its repeats.
+import type { Anchor } from './cadences.js';
+import { differs } from './difference.js';
+import { bassCost, clashesIn, crossRelationCost, melodyCost } from './fit.js';
+import { sonority } from './names.js';
+import type { Slot } from './slots.js';
+import { sum } from './spans.js';
+import { countTones, pitchClass, type Sonority, sonorityOf, type Tones, thirdOf } from './tones.js';
+import { type Device, type Entry, vocabularyOf } from './vocabulary.js';
+
+export interface Choice extends Sonority {
+  readonly bass: number;
+  /** "kept" is the original chord, and "eased" is that chord changed just enough to clear the melody. */
+  readonly device: Device | 'kept' | 'eased';
+  /** Roots that may follow, the most natural first. */
+  readonly leadsTo: readonly number[];
+  /** Whether it has to go to one of those. */
+  readonly bound: boolean;
+  /** Whether it is held over from the slot before. Always false on a downbeat, where a chord is struck again. */
+  readonly held: boolean;
+  /** Whether it counts as new harmony. */
+  readonly fresh: boolean;
+  /** How ill it fits, summed over the repeats. */
+  readonly cost: number;
+}
+
+/** A slot with its repeats, which all get one chord. */
+export interface Place {
+  readonly slots: readonly Slot[];
+  readonly anchors: readonly Anchor[];
+}
+
+type Plain = Omit<Choice, 'held' | 'fresh' | 'cost'> & { readonly rarity: number };
+
+/** Choices that fit worse than the best by this much for each repeat are not worth searching. */
+const BEAM = 3;
+/** By the number of notes shared with the original: a substitute keeps its function through them. */
+const ESTRANGEMENT = [0.55, 0.3, 0, 0];
+
+function fromEntry({ degree, quality, inversion, device, leadsTo, rarity }: Entry, slot: Slot): Plain {
+  const chord = sonority(slot.key.tonic + degree, quality);
+  const inScale = (chord.tones & ~slot.scale) === 0;
+  const modal = device === 'diatonic' || device === 'mixture';
+  return {
+    ...chord,
+    bass: slot.bass ?? pitchClass(chord.root + inversion),
+    device: modal ? (inScale ? 'diatonic' : 'mixture') : device,
+    leadsTo: leadsTo.map((next) => pitchClass(slot.key.tonic + next)),
+    bound: !(modal && inScale),
+    rarity: rarity + (inversion ? 0.15 : 0) + (countTones(chord.tones) > 4 || /[b#]5$/.test(quality.replace('m7b5', '')) ? 0.2 : 0),
+  };
+}
+
+/** The original chord goes where the nearest chord of the vocabulary goes. */
+function keptIn(slot: Slot, vocabulary: readonly Plain[]): Plain {
+  const chord = sonorityOf(slot.original);
+  const onRoot = vocabulary.filter((each) => each.root === chord.root && thirdOf(each) === thirdOf(chord));
+  const like = onRoot.find((each) => each.tones === chord.tones) ?? onRoot[0];
+  const bass = slot.bass ?? slot.original.bass ?? chord.root;
+  const bound = (chord.tones & ~slot.scale) !== 0;
+  return { ...chord, bass, device: 'kept', leadsTo: like?.leadsTo ?? [pitchClass(chord.root + 5)], bound, rarity: 0 };
+}
+
+/** Ways to keep the original's root where it clashes: suspend its third, or take the melody's note into it. */
+function easedFrom(kept: Plain, clashes: (chord: Plain) => Tones): Plain[] {
+  let widened: Plain = { ...kept, device: 'eased', rarity: 1.5 };
+  for (let more = clashes(widened); more; more = clashes(widened)) widened = { ...widened, tones: widened.tones | more };
+  if (widened.tones === kept.tones) return [];
+  const suspensions = (['sus4', 'sus2'] as const).map((quality) => ({ ...widened, ...sonority(kept.root, quality), rarity: quality === 'sus4' ? 0.2 : 0.6 }));
+  return [widened, ...suspensions];
+}
+
+function keeps(anchor: Anchor, chord: Plain, kept: Plain, slot: Slot): boolean {
+  if (chord.device === 'kept' || chord.device === 'eased') return true;
+  const sameChord = chord.root === kept.root && thirdOf(chord) === thirdOf(kept) && chord.bass === kept.bass;
+  if (anchor === 'arrival') return sameChord && chord.device === 'diatonic';
+  if (kept.root !== pitchClass(slot.key.tonic + 7)) return chord.root === kept.root;
+  const suspended = chord.root === kept.root && thirdOf(chord) === 0;
+  return sameChord || suspended || (chord.device === 'tritone' && chord.root === pitchClass(kept.root + 6));
+}
+
+function costIn(slot: Slot, chord: Plain, kept: Plain): number {
+  const own = chord.device === 'kept' || chord.device === 'eased';
+  const fit = melodyCost(slot, chord) + chord.rarity * Math.max(0.5, slot.units);
+  // The composer's own chord has earned some trust, and stands on the composer's own bass.
+  if (own) return 0.7 * fit;
+  const shared = Math.min(3, countTones(chord.tones & kept.tones));
+  return fit + crossRelationCost(slot, chord) + bassCost(slot, chord) + slot.units * (0.05 + ESTRANGEMENT[shared]);
+}
+
+/** Never empty: the original chord, eased if need be, is always among them. */
+export function choicesFor({ slots, anchors }: Place): Choice[] {
+  const [slot] = slots;
+  const entries = vocabularyOf(slot.key.mode).filter((entry) => slot.bass === undefined || entry.inversion === 0);
+  const vocabulary = entries.map((entry) => fromEntry(entry, slot));
+  const kept = keptIn(slot, vocabulary);
+  const states = slot.accent === 'downbeat' ? [false] : [false, true];
+  if (!slot.open) return states.map((held) => ({ ...kept, held, fresh: false, cost: 0 }));
+
+  const clashes = (chord: Plain, struck = true): Tones =>
+    slots.reduce((all, each) => all | clashesIn(each, chord, struck, each.bass === undefined ? chord.bass : undefined), 0);
+  const others = vocabulary.filter((chord) => chord.root !== kept.root || chord.tones !== kept.tones || chord.bass !== kept.bass);
+  const choices = [kept, ...easedFrom(kept, clashes), ...others]
+    .filter((chord) => anchors.every((anchor) => keeps(anchor, chord, kept, slot)))
+    .flatMap((chord) => {
+      const cost = sum(slots, (each) => costIn(each, chord, kept));
+      const allowed = cost === Infinity ? [] : states.filter((held) => !clashes(chord, !held));
+      return allowed.map((held) => ({ ...chord, held, fresh: differs(chord, kept), cost }));
+    });
+  const limit = Math.min(...choices.map(({ cost }) => cost)) + BEAM * slots.length;
+  return choices.filter(({ cost, device }) => cost <= limit || device === 'kept' || device === 'eased');
+}

@@ -1,0 +1,97 @@
+// What it costs to go from one chord to the next.
+import type { Choice } from './choices.js';
+import type { Slot } from './slots.js';
+import { endOf, near } from './spans.js';
+import { countTones, distance, has, isDominantSeventh, pitchClass, thirdOf, toneOf } from './tones.js';
+
+/** No reward for novelty outweighs this, but it is finite, so that every song has some answer. */
+export const WRONG = 1000;
+/** A change of chord where the original has none. Off the downbeat it makes the harmony busier. */
+const EXTRA_CHANGE = { downbeat: 0, strong: 0.3, weak: 0.5 } as const;
+
+export const sameChord = (a: Choice, b: Choice): boolean => a.root === b.root && a.tones === b.tones && a.bass === b.bass;
+const isOwn = ({ device }: Choice): boolean => device === 'kept' || device === 'eased';
+const isApproach = ({ device }: Choice): boolean => ['secondary', 'two-five', 'tritone', 'diminished'].includes(device);
+const isDiminished = (chord: Choice): boolean => thirdOf(chord) === 3 && !has(chord.tones, chord.root + 7);
+const seventhsOf = (chord: Choice): number => toneOf(chord.root + 9) | toneOf(chord.root + 10) | toneOf(chord.root + 11);
+
+/** Whether a chord that exists to lead somewhere is followed by the right kind of chord, on the right bass. */
+function lands(from: Choice, to: Choice, ownBass: boolean): boolean {
+  const rises = pitchClass(to.root - from.root);
+  switch (from.device) {
+    case 'two-five':
+      return rises === 5 ? isDominantSeventh(to) : to.bass === to.root || ownBass;
+    case 'tritone':
+      return !isDiminished(to) && to.device !== 'tritone' && (ownBass || to.bass === to.root);
+    case 'diminished':
+      return !isDiminished(to) && (ownBass ? rises === 1 : pitchClass(to.bass - from.bass) === 1);
+    case 'secondary':
+      return to.device !== 'diminished' && to.device !== 'tritone' && (rises === 5 || to.device !== 'mixture');
+    default:
+      return true;
+  }
+}
+
+/** Moves on one root that go somewhere: a suspension resolves, a chord turns dominant or minor, a bass walks. */
+function sameRootCost(from: Choice, to: Choice): number {
+  if (thirdOf(from) === 0) return thirdOf(to) ? -0.1 : 0.6;
+  if (isDominantSeventh(from)) return to.tones === from.tones ? 0.3 : from.bound ? WRONG : 1.2;
+  if (isDominantSeventh(to) && !from.bound) return 0;
+  if (from.bound && !isOwn(from)) return WRONG;
+  if (thirdOf(from) === 4 && thirdOf(to) === 3) return to.leadsTo.length > 3 ? 0 : 0.8;
+  if (from.tones === to.tones) return 0.15;
+  return thirdOf(from) === thirdOf(to) && (from.tones & seventhsOf(from)) === 0 ? 0.5 : 0.8;
+}
+
+function progressionCost(from: Choice, to: Choice, before: Slot, slot: Slot): number {
+  const asWritten = !from.fresh && !to.fresh && from.root === before.original.root && to.root === slot.original.root;
+  if (isOwn(from) && isOwn(to)) return 0;
+  if (from.root === to.root) return sameRootCost(from, to);
+  if (asWritten && !isApproach(from)) return 0;
+  const rank = from.leadsTo.indexOf(to.root);
+  // A dominant may hand over to its own tritone substitute.
+  if (to.device === 'tritone' && distance(from.root, to.root) === 6 && thirdOf(from) === 4) return 0.2;
+  if (rank >= 0) return lands(from, to, slot.bass !== undefined) ? Math.min(0.3, 0.06 * rank) : WRONG;
+  if (from.bound) return WRONG;
+  if (isDominantSeventh(from)) return 1.6;
+  if (isDiminished(from) || thirdOf(from) === 0) return 1.5;
+  const fromDominant = from.root === pitchClass(slot.key.tonic + 7) && thirdOf(from) === 4;
+  return fromDominant ? 1 : isApproach(to) ? 0.3 : 0.55;
+}
+
+/** The semitones that the voices must move between two chords, less what a plain change such as C to F takes. */
+function voiceLeadingCost(from: Choice, to: Choice): number {
+  const near1 = from.tones | (from.tones << 1) | (from.tones >> 1) | (from.tones << 11) | (from.tones >> 11);
+  const moved = countTones(to.tones & ~from.tones) + countTones(to.tones & ~near1);
+  return 0.05 * Math.max(0, moved - 3);
+}
+
+/** A new bass line should walk through its inversions, and should not leap a tritone. */
+function bassLineCost(from: Choice, to: Choice): number {
+  const step = distance(from.bass, to.bass);
+  const leaves = from.bass === from.root || isOwn(from) ? 0 : step === 1 || step === 2 ? -0.12 : step === 0 ? 0.25 : 0.9;
+  const enters = to.bass === to.root || isOwn(to) || step <= 2 || from.root === to.root ? 0 : 0.3;
+  return leaves + enters + (step === 6 && to.device !== 'tritone' ? 0.4 : 0);
+}
+
+export function motionCost(from: Choice, to: Choice, before: Slot, slot: Slot): number {
+  const same = sameChord(from, to);
+  if (!near(endOf(before), slot.quarter)) return to.held || (from.bound && !isOwn(from)) ? WRONG : 0;
+  if (slot.accent !== 'downbeat' && to.held !== same) return WRONG;
+  const changedHere = before.original.root !== slot.original.root || thirdOfOriginal(before) !== thirdOfOriginal(slot);
+  if (same) {
+    if (from.device !== to.device && !isOwn(from) && !isOwn(to)) return WRONG;
+    if (slot.accent !== 'downbeat') return changedHere ? 0.15 : from.device === 'diminished' ? 0.3 : 0;
+    if (isOwn(from) && isOwn(to) && (from.held || before.original === slot.original) && !before.open) return 0;
+    // A chord that came in off the downbeat and is held over the bar line makes the music limp.
+    const limps = before.accent !== 'downbeat' && !from.held && !(isOwn(from) && near(before.quarter, before.original.quarter));
+    return (limps ? 1.2 : 0) + (changedHere ? 0.7 : 0) + (from.bound && !isOwn(from) ? 0.9 : from.fresh ? 0.3 : 0.1);
+  }
+  const extra = before.original === slot.original || !changedHere ? EXTRA_CHANGE[slot.accent] : 0;
+  const ownBass = slot.bass !== undefined;
+  // Over a bar line, a chord with only its colour changed still sounds like no change.
+  const stalls = slot.accent === 'downbeat' && from.root === to.root && thirdOf(from) === thirdOf(to) && (changedHere || (before.accent !== 'downbeat' && !from.held)) && !(isOwn(from) && isOwn(to));
+  return extra + (stalls ? 0.8 : 0) + progressionCost(from, to, before, slot) + (isOwn(from) && isOwn(to) ? 0 : voiceLeadingCost(from, to) + (ownBass ? 0 : bassLineCost(from, to)));
+}
+
+const thirdOfOriginal = ({ original }: Slot): number => (original.pitchClasses.includes((original.root + 4) % 12) ? 4 : 3);
