@@ -15,8 +15,12 @@ type Options = GenerateOptions & { out: string; json?: boolean };
 
 function sideBySide({ original, candidates }: Generated, options: Options): string {
   const charts = [original, ...candidates.map(({ score }) => score)];
-  const columns = charts.map(({ chords }, i) => cellsByBar(original.bars, chords, (chord) => `${chord.symbol}${i && chord.reason ? '*' : ''}`));
-  const rows = original.bars.flatMap((bar, i) => (inPassage(bar.number, options.bars) ? [[barCell(bar), ...columns.map((cells) => cells[i])]] : []));
+  const columns = charts.map(({ chords }, i) =>
+    cellsByBar(original.bars, chords, (chord) => `${chord.symbol}${i && chord.reason ? '*' : ''}`),
+  );
+  const rows = original.bars.flatMap((bar, i) =>
+    inPassage(bar.number, options.bars) ? [[barCell(bar), ...columns.map((cells) => cells[i])]] : [],
+  );
   return table([['Bar', 'Original', ...candidates.map(({ style }, i) => `${i + 1} ${style}`)], ...rows]);
 }
 
@@ -24,18 +28,24 @@ function sideBySide({ original, candidates }: Generated, options: Options): stri
 function reasons({ idea, changed, score }: Candidate, number: number, original: readonly Chord[]): string {
   const replaced = soundingIn(score.chords, original);
   const changes = score.chords.flatMap(({ bar, symbol, reason }, i) =>
-    reason ? { bar, text: `${symbol} for ${[...new Set(replaced[i].map((chord) => chord.symbol))].join(' ')}: ${reason}` } : [],
+    reason
+      ? { bar, text: `${symbol} for ${[...new Set(replaced[i].map((chord) => chord.symbol))].join(' ')}: ${reason}` }
+      : [],
   );
   const lines = [...groupBy(changes, ({ text }) => text)].map(([text, same]) => {
     const bars = [...new Set(same.map(({ bar }) => bar))];
     return `  ${bars.length > 1 ? 'bars' : 'bar'} ${bars.join(', ')}: ${text}`;
   });
-  return [`Candidate ${number}: ${idea}, with new harmony under ${Math.round(changed * 100)} % of the melody's notes`, ...lines].join('\n');
+  return [
+    `Candidate ${number}: ${idea}, with new harmony under ${Math.round(changed * 100)} % of the melody's notes`,
+    ...lines,
+  ].join('\n');
 }
 
 function describe(generated: Generated, file: string, paths: readonly string[], options: Options): string[] {
   const { original, candidates } = generated;
-  const tracksOf = (role: 'melody' | 'bass'): string | undefined => original.roles[role]?.parts.map(({ track }) => track).join(', ');
+  const tracksOf = (role: 'melody' | 'bass'): string | undefined =>
+    original.roles[role]?.parts.map(({ track }) => track).join(', ');
   const keys = [...new Set(original.keys.map(({ name }) => name))].join(', ');
   const same = (['melody', 'bass'] as const).filter((role) => options[role] !== undefined).map((role) => `--${role}`);
   return [
@@ -53,13 +63,21 @@ async function run(file: string, options: Options): Promise<void> {
   for (const path of paths) await refuseToOverwrite(file, path);
   for (const [i, path] of paths.entries()) await writeWhole(path, `${JSON.stringify(candidates[i].score)}\n`);
   const names = await readdir(options.out).catch((): string[] => []);
-  const stale = names.filter((name) => Number(/^candidate-(\d+)\.json$/.exec(name)?.[1]) > paths.length).map((name) => join(options.out, name));
+  const stale = names
+    .filter((name) => Number(/^candidate-(\d+)\.json$/.exec(name)?.[1]) > paths.length)
+    .map((name) => join(options.out, name));
   if (options.json) {
-    const listed = candidates.map(({ score, ...candidate }, i) => ({ path: paths[i], ...candidate, chords: score.chords }));
+    const listed = candidates.map(({ score, ...candidate }, i) => ({
+      path: paths[i],
+      ...candidate,
+      chords: score.chords,
+    }));
     printJson({ original: generated.original.chords, candidates: listed, shortfall, stale });
   } else {
     const leftOver = stale.length ? [`Left from an earlier run, and no part of this one: ${stale.join(', ')}.`] : [];
-    const body = paths.length ? [...describe(generated, file, paths, options), ...shortfall] : shortfall.map((why) => `INCONCLUSIVE  ${why}`);
+    const body = paths.length
+      ? [...describe(generated, file, paths, options), ...shortfall]
+      : shortfall.map((why) => `INCONCLUSIVE  ${why}`);
     print([...body, ...leftOver].join('\n\n'));
   }
   process.exitCode = candidates.length ? EXIT.done : EXIT.inconclusive;

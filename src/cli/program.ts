@@ -10,6 +10,8 @@ const COMMANDS: Record<string, readonly [summary: string, load: Loader]> = {
   audit: ['Show what can block a stop, what loads on every turn, and what turns cost', () => import('./audit.js')],
   import: ['Read a score of any format, and show it or write its IR', () => import('./import.js')],
   map: ["Find a song's keys, sections, melody, bass and chords", () => import('./map.js')],
+  generate: ['Write reharmonisations that keep the melody and bass', () => import('./generate.js')],
+  'write-midi': ['Export a candidate as a MIDI file', () => import('./write-midi.js')],
   verify: ['Prove that exports keep melody and bass, and have new harmony', () => import('./verify.js')],
   gate: ['The acceptance gate: only artifacts grant "complete"', () => import('./gate.js')],
 };

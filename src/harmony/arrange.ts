@@ -21,9 +21,18 @@ interface Stretch extends Span {
 const PROGRAMS = { piano: 0, acousticBass: 32 };
 const OWN_NAMES = /^(melody|bass|harmony)$/i;
 
-function stretchesOf(slots: readonly Slot[], choices: readonly Choice[], startsAnew: (slot: Slot) => boolean): Stretch[] {
+function stretchesOf(
+  slots: readonly Slot[],
+  choices: readonly Choice[],
+  startsAnew: (slot: Slot) => boolean,
+): Stretch[] {
   const starts = [...slots.keys()].filter(
-    (i) => i === 0 || !sameChord(choices[i - 1], choices[i]) || !near(endOf(slots[i - 1]), slots[i].quarter) || slots[i].open !== slots[i - 1].open || startsAnew(slots[i]),
+    (i) =>
+      i === 0 ||
+      !sameChord(choices[i - 1], choices[i]) ||
+      !near(endOf(slots[i - 1]), slots[i].quarter) ||
+      slots[i].open !== slots[i - 1].open ||
+      startsAnew(slots[i]),
   );
   return starts.map((first, i) => {
     const covered = slots.slice(first, starts[i + 1]);
@@ -36,12 +45,19 @@ function stretchesOf(slots: readonly Slot[], choices: readonly Choice[], startsA
 }
 
 function chartOf(stretches: readonly Stretch[]): Chord[] {
-  const keptAt = ({ choice, slots }: Stretch): Chord | undefined => (choice.device === 'kept' ? slots[0].original : undefined);
+  const keptAt = ({ choice, slots }: Stretch): Chord | undefined =>
+    choice.device === 'kept' ? slots[0].original : undefined;
   const symbols = stretches.map((stretch) => {
     const { choice, slots } = stretch;
     const kept = keptAt(stretch);
     const asWritten = kept && kept.source !== 'inferred' && (kept.bass ?? kept.root) === choice.bass;
-    return asWritten ? kept.symbol : symbolOf(choice, slots[0].key, has(choice.tones, choice.bass) || kept?.bass === choice.bass ? choice.bass : choice.root);
+    return asWritten
+      ? kept.symbol
+      : symbolOf(
+          choice,
+          slots[0].key,
+          has(choice.tones, choice.bass) || kept?.bass === choice.bass ? choice.bass : choice.root,
+        );
   });
   return stretches.map((stretch, i) => {
     const { quarter, quarters, choice, slots } = stretch;
@@ -56,7 +72,9 @@ function chartOf(stretches: readonly Stretch[]): Chord[] {
       pitchClasses: listTones(choice.tones),
       ...(choice.bass !== choice.root && /\/[A-G]/.test(symbols[i]) && { bass: choice.bass }),
       roman: romanOf(choice, slots[0].key),
-      ...(kept ? { source: kept.source, confidence: kept.confidence } : { source: 'generated', reason: reasonFor(choice, changedAt, symbols[i + 1] ?? 'the end') }),
+      ...(kept
+        ? { source: kept.source, confidence: kept.confidence }
+        : { source: 'generated', reason: reasonFor(choice, changedAt, symbols[i + 1] ?? 'the end') }),
     };
   });
 }
@@ -64,12 +82,18 @@ function chartOf(stretches: readonly Stretch[]): Chord[] {
 /** A voice lets go before a passing note a semitone above it that lasts a whole beat. */
 function releaseOf(pitch: number, { choice, slots, ...span }: Stretch): number {
   const rubs = (note: Note): boolean =>
-    note.quarters >= 1 && note.quarter > span.quarter + 0.2 && (note.pitch - 1) % 12 === pitch % 12 && !has(choice.tones, note.pitch);
+    note.quarters >= 1 &&
+    note.quarter > span.quarter + 0.2 &&
+    (note.pitch - 1) % 12 === pitch % 12 &&
+    !has(choice.tones, note.pitch);
   return slots.flatMap((slot) => slot.melody).find(rubs)?.quarter ?? endOf(span);
 }
 
 function play(song: SongMap, parts: Parts, strikes: readonly Stretch[]): { harmony: Note[]; bass: Note[] } {
-  const melodyVelocity = quantile(parts.melody.map((note) => note.velocity), 0.5);
+  const melodyVelocity = quantile(
+    parts.melody.map((note) => note.velocity),
+    0.5,
+  );
   const noteOf = (pitch: number, quarter: number, end: number, loudness: number): Note => ({
     bar: barAt(song.bars, quarter).number,
     quarter,
@@ -87,7 +111,9 @@ function play(song: SongMap, parts: Parts, strikes: readonly Stretch[]): { harmo
     })),
   );
   return {
-    harmony: strikes.flatMap((strike, i) => voicings[i].map((pitch) => noteOf(pitch, strike.quarter, releaseOf(pitch, strike), 0.7))),
+    harmony: strikes.flatMap((strike, i) =>
+      voicings[i].map((pitch) => noteOf(pitch, strike.quarter, releaseOf(pitch, strike), 0.7)),
+    ),
     bass: newBass.map((pitch, i) => noteOf(pitch, strikes[i].quarter, endOf(strikes[i]), 0.85)),
   };
 }
@@ -99,23 +125,54 @@ function oldHarmony(song: SongMap, parts: Parts, span: Span): Track[] {
     if (note.quarter >= span.quarter) return note.quarter >= endOf(span) ? [note] : [];
     return [{ ...note, quarters: Math.min(note.quarters, span.quarter - note.quarter) }];
   };
-  return song.tracks.map((track) => ({ ...track, notes: track.notes.filter((note) => old.has(note)).flatMap(outside) }));
+  return song.tracks.map((track) => ({
+    ...track,
+    notes: track.notes.filter((note) => old.has(note)).flatMap(outside),
+  }));
 }
 
-export function arrange(song: SongMap, parts: Parts, slots: readonly Slot[], choices: readonly Choice[], passage?: Passage): Score {
+export function arrange(
+  song: SongMap,
+  parts: Parts,
+  slots: readonly Slot[],
+  choices: readonly Choice[],
+  passage?: Passage,
+): Score {
   // A chord is struck again in each bar, as a pianist would.
   const strikes = stretchesOf(slots, choices, (slot) => slot.accent === 'downbeat');
-  const played = play(song, parts, strikes.filter(({ slots: [slot] }) => slot.open || parts.harmony.length === 0));
-  const programOf = (role: Role | undefined): number | undefined => song.tracks.find((track) => track.name === role?.parts[0].track)?.program;
-  const melody: Track = { name: 'Melody', kind: 'pitched', program: programOf(song.roles.melody) ?? PROGRAMS.piano, notes: parts.melody };
+  const played = play(
+    song,
+    parts,
+    strikes.filter(({ slots: [slot] }) => slot.open || parts.harmony.length === 0),
+  );
+  const programOf = (role: Role | undefined): number | undefined =>
+    song.tracks.find((track) => track.name === role?.parts[0].track)?.program;
+  const melody: Track = {
+    name: 'Melody',
+    kind: 'pitched',
+    program: programOf(song.roles.melody) ?? PROGRAMS.piano,
+    notes: parts.melody,
+  };
   const bass: Track = parts.bass.length
     ? { name: 'Bass', kind: 'pitched', program: programOf(song.roles.bass) ?? PROGRAMS.piano, notes: parts.bass }
     : { name: 'Bass', kind: 'pitched', program: PROGRAMS.acousticBass, notes: played.bass };
-  const harmony: Track = { name: 'Harmony', kind: 'pitched', program: PROGRAMS.piano, notes: played.harmony.sort(inTimeOrder) };
-  const others = [...oldHarmony(song, parts, spanOfPassage(song.bars, passage, song.title)), ...song.tracks.filter((track) => track.kind === 'drums')]
+  const harmony: Track = {
+    name: 'Harmony',
+    kind: 'pitched',
+    program: PROGRAMS.piano,
+    notes: played.harmony.sort(inTimeOrder),
+  };
+  const others = [
+    ...oldHarmony(song, parts, spanOfPassage(song.bars, passage, song.title)),
+    ...song.tracks.filter((track) => track.kind === 'drums'),
+  ]
     .filter((track) => track.notes.length)
     .map((track) => (OWN_NAMES.test(track.name) ? { ...track, name: `${track.name} (original)` } : track));
-  const whole = (track: Track): Role => ({ source: 'written', confidence: 1, parts: [{ track: track.name, notes: [...track.notes.keys()] }] });
+  const whole = (track: Track): Role => ({
+    source: 'written',
+    confidence: 1,
+    parts: [{ track: track.name, notes: [...track.notes.keys()] }],
+  });
   return {
     format: song.format,
     title: song.title,

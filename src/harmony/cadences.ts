@@ -28,10 +28,12 @@ function phraseEnds(slots: readonly Slot[], melody: readonly Note[]): number[] {
     })
     .filter(({ index, bars }) => bars >= 0.45 && restsOn(slots[index]))
     .sort((a, b) => b.weight - a.weight || b.index - a.index);
-  const barsApart = (a: number, b: number): number => Math.abs(slots[a].quarter - slots[b].quarter) / meterQuarters(slots[a].bar);
+  const barsApart = (a: number, b: number): number =>
+    Math.abs(slots[a].quarter - slots[b].quarter) / meterQuarters(slots[a].bar);
   const ends: number[] = [];
   for (const { index } of rests) {
-    if (barsApart(index, 0) >= PHRASE_BARS - 1 && ends.every((end) => barsApart(end, index) >= PHRASE_BARS)) ends.push(index);
+    if (barsApart(index, 0) >= PHRASE_BARS - 1 && ends.every((end) => barsApart(end, index) >= PHRASE_BARS))
+      ends.push(index);
   }
   return ends;
 }
@@ -43,7 +45,11 @@ export function anchorsOf(slots: readonly Slot[], melody: readonly Note[]): Map<
     // The chord may have arrived up to a bar before the tune's last note; the song's last chord stays whole.
     const reach = (end === last ? 2 : 1) * meterQuarters(slots[end].bar) + 0.01;
     let first = end;
-    while (slots[first - 1]?.original.root === slots[end].original.root && slots[end].quarter - slots[first - 1].quarter <= reach) first--;
+    while (
+      slots[first - 1]?.original.root === slots[end].original.root &&
+      slots[end].quarter - slots[first - 1].quarter <= reach
+    )
+      first--;
     const arrives = first > 0 && slots[first - 1].original.root !== slots[end].original.root;
     const onTonic = degreeOf(slots[end]) === 0;
     for (let index = arrives && onTonic ? first : end; index <= end; index++) anchors.set(index, 'arrival');
@@ -52,7 +58,8 @@ export function anchorsOf(slots: readonly Slot[], melody: readonly Note[]): Map<
   // The first chord on a downbeat tells the listener the key, as does the first in each new key.
   slots.forEach((slot, index) => {
     if (slot.key === slots[index - 1]?.key) return;
-    const opening = slot.accent !== 'downbeat' && slots[index + 1] && endOf(slot) >= endOf(slot.bar) ? [index, index + 1] : [index];
+    const opening =
+      slot.accent !== 'downbeat' && slots[index + 1] && endOf(slot) >= endOf(slot.bar) ? [index, index + 1] : [index];
     for (const each of opening) anchors.set(each, 'arrival');
   });
   return anchors;

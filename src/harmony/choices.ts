@@ -47,7 +47,10 @@ function fromEntry({ degree, quality, inversion, device, leadsTo, rarity }: Entr
     device: modal ? (inScale ? 'diatonic' : 'mixture') : device,
     leadsTo: leadsTo.map((next) => pitchClass(slot.key.tonic + next)),
     bound: !(modal && inScale),
-    rarity: rarity + (inversion ? 0.15 : 0) + (countTones(chord.tones) > 4 || /[b#]5$/.test(quality.replace('m7b5', '')) ? 0.2 : 0),
+    rarity:
+      rarity +
+      (inversion ? 0.15 : 0) +
+      (countTones(chord.tones) > 4 || /[b#]5$/.test(quality.replace('m7b5', '')) ? 0.2 : 0),
   };
 }
 
@@ -64,9 +67,14 @@ function keptIn(slot: Slot, vocabulary: readonly Plain[]): Plain {
 /** Ways to keep the original's root where it clashes: suspend its third, or take the melody's note into it. */
 function easedFrom(kept: Plain, clashes: (chord: Plain) => Tones): Plain[] {
   let widened: Plain = { ...kept, device: 'eased', rarity: 1.5 };
-  for (let more = clashes(widened); more; more = clashes(widened)) widened = { ...widened, tones: widened.tones | more };
+  for (let more = clashes(widened); more; more = clashes(widened))
+    widened = { ...widened, tones: widened.tones | more };
   if (widened.tones === kept.tones) return [];
-  const suspensions = (['sus4', 'sus2'] as const).map((quality) => ({ ...widened, ...sonority(kept.root, quality), rarity: quality === 'sus4' ? 0.2 : 0.6 }));
+  const suspensions = (['sus4', 'sus2'] as const).map((quality) => ({
+    ...widened,
+    ...sonority(kept.root, quality),
+    rarity: quality === 'sus4' ? 0.2 : 0.6,
+  }));
   return [widened, ...suspensions];
 }
 
@@ -98,8 +106,13 @@ export function choicesFor({ slots, anchors }: Place): Choice[] {
   if (!slot.open) return states.map((held) => ({ ...kept, held, fresh: false, cost: 0 }));
 
   const clashes = (chord: Plain, struck = true): Tones =>
-    slots.reduce((all, each) => all | clashesIn(each, chord, struck, each.bass === undefined ? chord.bass : undefined), 0);
-  const others = vocabulary.filter((chord) => chord.root !== kept.root || chord.tones !== kept.tones || chord.bass !== kept.bass);
+    slots.reduce(
+      (all, each) => all | clashesIn(each, chord, struck, each.bass === undefined ? chord.bass : undefined),
+      0,
+    );
+  const others = vocabulary.filter(
+    (chord) => chord.root !== kept.root || chord.tones !== kept.tones || chord.bass !== kept.bass,
+  );
   const choices = [kept, ...easedFrom(kept, clashes), ...others]
     .filter((chord) => anchors.every((anchor) => keeps(anchor, chord, kept, slot)))
     .flatMap((chord) => {

@@ -6,13 +6,13 @@ export const CHORD_WEIGHTS = {
   /** How much a melody note counts beside an accompanying one: tunes are full of passing notes. */
   melody: 0.4,
   /** The share of the sound that lies outside the chord. */
-  outside: -2,
+  outside: -3,
   /** A chord tone is fully there once it sounds for this share of the chord's length. */
   enough: 0.3,
   /** Each chord tone that never sounds. */
-  noRoot: -1,
+  noRoot: -0.78,
   noThird: -0.5,
-  noFifth: -0.3,
+  noFifth: -0.38,
   noSeventh: -0.8,
   /** The lowest note as the chord begins is its root, or its third or fifth. */
   startsOnRoot: 0.6,
@@ -21,14 +21,14 @@ export const CHORD_WEIGHTS = {
   lowestIsRoot: 0.3,
   /** Plain triads are the default, and each richer kind has to earn its place. */
   seventh: -0.25,
-  suspended: -0.25,
-  rare: -0.4,
+  suspended: -0.38,
+  rare: -0.6,
   /** Each chord tone outside the key. */
   outOfKey: -0.15,
   /** Once for each change of chord. */
-  change: -0.8,
+  change: -0.53,
   /** Once for each change: times the log of how often this song changes on that beat of the bar. */
-  habit: 0.4,
+  habit: 0.27,
   /** Once for each change that comes with a newly struck low note. */
   bassStruck: 0.4,
 };

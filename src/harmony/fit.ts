@@ -22,7 +22,8 @@ function tensionsOver(chord: Sonority): readonly number[] {
 }
 
 export const opensSlot = (note: Note, slot: Slot): boolean => note.quarter < slot.quarter + ON_TIME_QUARTERS;
-const soundsIn = (note: Note, slot: Slot): boolean => overlap(note, slot) > Math.min(ON_TIME_QUARTERS, note.quarters / 2);
+const soundsIn = (note: Note, slot: Slot): boolean =>
+  overlap(note, slot) > Math.min(ON_TIME_QUARTERS, note.quarters / 2);
 
 /**
  * The prominent melody notes that would lie a semitone above a sounding note without being in the chord.
@@ -34,7 +35,10 @@ export function clashesIn(slot: Slot, chord: Sonority, struck: boolean, newBass?
     const below = pitchClass(note.pitch - 1);
     if (note.quarters >= 1 && below === newBass) return true;
     const overOwnBass = slot.bassNotes.some((bass) => bass.pitch % 12 === below && overlap(bass, note) > 0.01);
-    return (note.prominent && overOwnBass) || ((note.prominent || (struck && opensSlot(note, slot))) && has(chord.tones, below));
+    return (
+      (note.prominent && overOwnBass) ||
+      ((note.prominent || (struck && opensSlot(note, slot))) && has(chord.tones, below))
+    );
   };
   return tonesOf(slot.melody.filter(clashes).map((note) => note.pitch));
 }
@@ -72,11 +76,18 @@ export function bassCost(slot: Slot, chord: Sonority): number {
   if (!has(chord.tones, slot.bass)) return Infinity;
   const step = pitchClass(slot.bass - chord.root);
   const symmetric = chord.tones === tonesOf([0, 3, 6, 9], chord.root);
-  const position = step === 0 ? 0 : symmetric ? 0.3 : step === 3 || step === 4 ? 0.15 : step === 7 ? 0.35 : step === 10 ? 0.5 : 1.2;
+  const position =
+    step === 0 ? 0 : symmetric ? 0.3 : step === 3 || step === 4 ? 0.15 : step === 7 ? 0.35 : step === 10 ? 0.5 : 1.2;
   const against = contradicts(chord, slot.key);
   const strayCost = (note: Note): number => {
     if (has(chord.tones, note.pitch)) return 0;
-    return has(against, note.pitch) ? 4 : has(chord.tones, note.pitch + 1) || has(chord.tones, note.pitch - 1) ? 1.5 : 0.6;
+    return has(against, note.pitch)
+      ? 4
+      : has(chord.tones, note.pitch + 1) || has(chord.tones, note.pitch - 1)
+        ? 1.5
+        : 0.6;
   };
-  return slot.units * (position + sum(slot.bassNotes, (note) => strayCost(note) * bassWeight(note, slot)) / slot.quarters);
+  return (
+    slot.units * (position + sum(slot.bassNotes, (note) => strayCost(note) * bassWeight(note, slot)) / slot.quarters)
+  );
 }

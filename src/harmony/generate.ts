@@ -5,7 +5,15 @@ import { readScore } from '../score/read.js';
 import { arrange } from './arrange.js';
 import { anchorsOf } from './cadences.js';
 import type { Choice } from './choices.js';
-import { changedShare, DISTINCT_SHARE, differs, type Harmonisation, inPassage, shareApart, spanOfPassage } from './difference.js';
+import {
+  changedShare,
+  DISTINCT_SHARE,
+  differs,
+  type Harmonisation,
+  inPassage,
+  shareApart,
+  spanOfPassage,
+} from './difference.js';
 import { accompanimentOf, mapScore, type Parts, partsOf, type SongMap } from './map.js';
 import type { RoleChoice } from './roles.js';
 import { type Lattice, latticeOf, type Node, search } from './search.js';
@@ -82,9 +90,16 @@ interface Pushes {
 
 const isOwn = (style: Style, choice: Choice): boolean => style.devices.some((device) => device === choice.device);
 
-function pick({ lattice, notesIn }: Job, style: Style, rivals: readonly Found[], pushes: Pushes, seed: number): Choice[] {
+function pick(
+  { lattice, notesIn }: Job,
+  style: Style,
+  rivals: readonly Found[],
+  pushes: Pushes,
+  seed: number,
+): Choice[] {
   const allowed = new Set<string>(['kept', 'eased', 'diatonic', ...style.devices, ...style.helpers]);
-  const notesPerUnit = sum(notesIn, (notes) => notes) / sum(lattice.slots, (slot) => (slot.open && slot.melody.length ? slot.units : 0));
+  const notesPerUnit =
+    sum(notesIn, (notes) => notes) / sum(lattice.slots, (slot) => (slot.open && slot.melody.length ? slot.units : 0));
   const unitsIn = lattice.nodes.map((node) => sum(node.slots, (slot) => slot.units));
   return search(lattice, (choice: Choice, node: Node) => {
     if (!allowed.has(choice.device)) return Infinity;
@@ -94,18 +109,35 @@ function pick({ lattice, notesIn }: Job, style: Style, rivals: readonly Found[],
       (choice.fresh ? PUSHES[pushes.fresh] : 0) +
       (isOwn(style, choice) && choice.device !== 'diatonic' ? PUSHES[pushes.own] * (choice.fresh ? 1 : 0.5) : 0) +
       sum(rivals, ({ picks }, i) => (differs(picks[node.index], choice) ? PUSHES[pushes.rivals[i]] - PUSHES[0] : 0));
-    const taste = (countTones(choice.tones) > 3 ? style.seventhCost : 0) + WHIM * whim(seed, rivals.length, node.index, choice.root);
+    const taste =
+      (countTones(choice.tones) > 3 ? style.seventhCost : 0) +
+      WHIM * whim(seed, rivals.length, node.index, choice.root);
     return choice.cost + units * taste - stake * reward;
   });
 }
 
-function realise(job: Job, style: Style, choices: readonly Choice[], picks: readonly Choice[], rivals: readonly Found[]): Found | undefined {
+function realise(
+  job: Job,
+  style: Style,
+  choices: readonly Choice[],
+  picks: readonly Choice[],
+  rivals: readonly Found[],
+): Found | undefined {
   const { song, parts, passage } = job;
   const score = arrange(song, parts, job.lattice.slots, choices, passage);
   const mine = { chords: score.chords, accompaniment: accompanimentOf(partsOf(score, score.roles ?? {})) };
-  const changed = changedShare({ chords: song.chords, accompaniment: accompanimentOf(parts) }, mine, parts.melody, passage);
-  const distinct = changed >= DISTINCT_SHARE && rivals.every((rival) => shareApart(rival, mine, parts.melody, passage) >= DISTINCT_SHARE);
-  return distinct ? { ...mine, picks, candidate: { style: style.name, idea: style.idea, changed: rounded(changed), score } } : undefined;
+  const changed = changedShare(
+    { chords: song.chords, accompaniment: accompanimentOf(parts) },
+    mine,
+    parts.melody,
+    passage,
+  );
+  const distinct =
+    changed >= DISTINCT_SHARE &&
+    rivals.every((rival) => shareApart(rival, mine, parts.melody, passage) >= DISTINCT_SHARE);
+  return distinct
+    ? { ...mine, picks, candidate: { style: style.name, idea: style.idea, changed: rounded(changed), score } }
+    : undefined;
 }
 
 /** Raises each reward that has not yet done its work, until the candidate is distinct or the rewards run out. */
@@ -115,16 +147,25 @@ function findCandidate(job: Job, style: Style, rivals: readonly Found[], seed: n
   const pushes: Pushes = { fresh: 0, own: 0, rivals: rivals.map(() => 0) };
   const last = PUSHES.length - 1;
   // The aims are worth only the gentler half of the rewards; past those, the least will do.
-  const short = (share: number, push: number, aimed: number, least: number): boolean => share < (push < last / 2 ? aimed : least);
+  const short = (share: number, push: number, aimed: number, least: number): boolean =>
+    share < (push < last / 2 ? aimed : least);
   for (;;) {
     const choices = pick(job, style, rivals, pushes, seed);
     const picks: Choice[] = [];
     for (const [i, node] of lattice.path.entries()) picks[node.index] = choices[i];
-    const share = (test: (choice: Choice, node: number) => boolean): number => sum(picks, (choice, node) => (test(choice, node) ? notesIn[node] : 0)) / total;
+    const share = (test: (choice: Choice, node: number) => boolean): number =>
+      sum(picks, (choice, node) => (test(choice, node) ? notesIn[node] : 0)) / total;
     const ownShare = share((choice) => isOwn(style, choice) && (choice.fresh || choice.device !== 'diatonic'));
     const lacksOwn = style.name !== 'diatonic' && short(ownShare, pushes.own, OWN_SHARE.aimed, OWN_SHARE.least);
-    const lacksFresh = short(share((choice) => choice.fresh), pushes.fresh, AIMED_SHARE, DISTINCT_SHARE);
-    const tooLike = rivals.findIndex(({ picks: theirs }) => share((choice, node) => differs(choice, theirs[node])) < DISTINCT_SHARE);
+    const lacksFresh = short(
+      share((choice) => choice.fresh),
+      pushes.fresh,
+      AIMED_SHARE,
+      DISTINCT_SHARE,
+    );
+    const tooLike = rivals.findIndex(
+      ({ picks: theirs }) => share((choice, node) => differs(choice, theirs[node])) < DISTINCT_SHARE,
+    );
     if (lacksOwn) {
       if (++pushes.own > last) return undefined;
     } else if (!lacksFresh && tooLike >= 0) {
@@ -142,7 +183,9 @@ function jobOf(song: SongMap, passage: Passage | undefined): Job | undefined {
   if (!slots.some((slot) => slot.open && slot.melody.length)) return undefined;
   const lattice = latticeOf(slots, anchorsOf(slots, parts.melody));
   const notesIn = lattice.nodes.map((node) =>
-    sum(node.slots, (slot) => (slot.open ? slot.melody.filter((note) => note.quarter > slot.quarter - 0.002).length : 0)),
+    sum(node.slots, (slot) =>
+      slot.open ? slot.melody.filter((note) => note.quarter > slot.quarter - 0.002).length : 0,
+    ),
   );
   return { song, parts, lattice, notesIn, passage };
 }
@@ -153,7 +196,8 @@ export function generateFrom(score: Score, options: GenerateOptions = {}, file =
   if (!Number.isInteger(count) || count < 1 || count > MOST_CANDIDATES) {
     throw new InputError(`The count must be a whole number from 1 to ${MOST_CANDIDATES}.`);
   }
-  if (score.bars.length > MOST_BARS) throw new InputError(`${file}: it has more than ${MOST_BARS} bars, which is the limit for generate.`);
+  if (score.bars.length > MOST_BARS)
+    throw new InputError(`${file}: it has more than ${MOST_BARS} bars, which is the limit for generate.`);
   const waiting = options.style === undefined ? [...STYLES] : [styleNamed(options.style)];
   spanOfPassage(score.bars, bars, file);
   const original = mapScore(score, options, file);
@@ -169,7 +213,11 @@ export function generateFrom(score: Score, options: GenerateOptions = {}, file =
     waiting.push(style);
   }
   const shortfall = `Found ${found.length} of the ${count} candidates asked for: no other fits the melody and bass, keeps the cadences, and differs under a quarter of the melody's notes.`;
-  return { original, candidates: found.map(({ candidate }) => candidate), shortfall: found.length < count ? [shortfall] : [] };
+  return {
+    original,
+    candidates: found.map(({ candidate }) => candidate),
+    shortfall: found.length < count ? [shortfall] : [],
+  };
 }
 
 export async function generate(scorePath: string, options: GenerateOptions = {}): Promise<Generated> {

@@ -21,5 +21,9 @@ export function exportMidi(score: Score, file = 'the score'): Uint8Array {
     name: own.some(({ name }) => name.toLowerCase() === track.name.toLowerCase()) ? `${track.name} (rest)` : track.name,
     notes: track.notes.filter((note) => !moved.has(note)),
   }));
-  return writeMidi({ ...score, keys: score.keys ?? song.keys, tracks: [...own, ...rest.filter((track) => track.notes.length)] });
+  return writeMidi({
+    ...score,
+    keys: score.keys ?? song.keys,
+    tracks: [...own, ...rest.filter((track) => track.notes.length)],
+  });
 }

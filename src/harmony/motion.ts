@@ -9,11 +9,13 @@ export const WRONG = 1000;
 /** A change of chord where the original has none. Off the downbeat it makes the harmony busier. */
 const EXTRA_CHANGE = { downbeat: 0, strong: 0.3, weak: 0.5 } as const;
 
-export const sameChord = (a: Choice, b: Choice): boolean => a.root === b.root && a.tones === b.tones && a.bass === b.bass;
+export const sameChord = (a: Choice, b: Choice): boolean =>
+  a.root === b.root && a.tones === b.tones && a.bass === b.bass;
 const isOwn = ({ device }: Choice): boolean => device === 'kept' || device === 'eased';
 const isApproach = ({ device }: Choice): boolean => ['secondary', 'two-five', 'tritone', 'diminished'].includes(device);
 const isDiminished = (chord: Choice): boolean => thirdOf(chord) === 3 && !has(chord.tones, chord.root + 7);
-const seventhsOf = (chord: Choice): number => toneOf(chord.root + 9) | toneOf(chord.root + 10) | toneOf(chord.root + 11);
+const seventhsOf = (chord: Choice): number =>
+  toneOf(chord.root + 9) | toneOf(chord.root + 10) | toneOf(chord.root + 11);
 
 /** Whether a chord that exists to lead somewhere is followed by the right kind of chord, on the right bass. */
 function lands(from: Choice, to: Choice, ownBass: boolean): boolean {
@@ -69,7 +71,8 @@ function voiceLeadingCost(from: Choice, to: Choice): number {
 /** A new bass line should walk through its inversions, and should not leap a tritone. */
 function bassLineCost(from: Choice, to: Choice): number {
   const step = distance(from.bass, to.bass);
-  const leaves = from.bass === from.root || isOwn(from) ? 0 : step === 1 || step === 2 ? -0.12 : step === 0 ? 0.25 : 0.9;
+  const leaves =
+    from.bass === from.root || isOwn(from) ? 0 : step === 1 || step === 2 ? -0.12 : step === 0 ? 0.25 : 0.9;
   const enters = to.bass === to.root || isOwn(to) || step <= 2 || from.root === to.root ? 0 : 0.3;
   return leaves + enters + (step === 6 && to.device !== 'tritone' ? 0.4 : 0);
 }
@@ -84,14 +87,26 @@ export function motionCost(from: Choice, to: Choice, before: Slot, slot: Slot): 
     if (slot.accent !== 'downbeat') return changedHere ? 0.15 : from.device === 'diminished' ? 0.3 : 0;
     if (isOwn(from) && isOwn(to) && (from.held || before.original === slot.original) && !before.open) return 0;
     // A chord that came in off the downbeat and is held over the bar line makes the music limp.
-    const limps = before.accent !== 'downbeat' && !from.held && !(isOwn(from) && near(before.quarter, before.original.quarter));
+    const limps =
+      before.accent !== 'downbeat' && !from.held && !(isOwn(from) && near(before.quarter, before.original.quarter));
     return (limps ? 1.2 : 0) + (changedHere ? 0.7 : 0) + (from.bound && !isOwn(from) ? 0.9 : from.fresh ? 0.3 : 0.1);
   }
   const extra = before.original === slot.original || !changedHere ? EXTRA_CHANGE[slot.accent] : 0;
   const ownBass = slot.bass !== undefined;
   // Over a bar line, a chord with only its colour changed still sounds like no change.
-  const stalls = slot.accent === 'downbeat' && from.root === to.root && thirdOf(from) === thirdOf(to) && (changedHere || (before.accent !== 'downbeat' && !from.held)) && !(isOwn(from) && isOwn(to));
-  return extra + (stalls ? 0.8 : 0) + progressionCost(from, to, before, slot) + (isOwn(from) && isOwn(to) ? 0 : voiceLeadingCost(from, to) + (ownBass ? 0 : bassLineCost(from, to)));
+  const stalls =
+    slot.accent === 'downbeat' &&
+    from.root === to.root &&
+    thirdOf(from) === thirdOf(to) &&
+    (changedHere || (before.accent !== 'downbeat' && !from.held)) &&
+    !(isOwn(from) && isOwn(to));
+  return (
+    extra +
+    (stalls ? 0.8 : 0) +
+    progressionCost(from, to, before, slot) +
+    (isOwn(from) && isOwn(to) ? 0 : voiceLeadingCost(from, to) + (ownBass ? 0 : bassLineCost(from, to)))
+  );
 }
 
-const thirdOfOriginal = ({ original }: Slot): number => (original.pitchClasses.includes((original.root + 4) % 12) ? 4 : 3);
+const thirdOfOriginal = ({ original }: Slot): number =>
+  original.pitchClasses.includes((original.root + 4) % 12) ? 4 : 3;

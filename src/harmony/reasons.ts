@@ -7,7 +7,20 @@ import { best, overlap } from './spans.js';
 import { has, listTones, pitchClass, sonorityOf, thirdOf, tonesOf } from './tones.js';
 import { MODES } from './vocabulary.js';
 
-const STEP_NAMES = ['root', 'flat 9th', '9th', '3rd', '3rd', '4th', 'flat 5th', '5th', 'sharp 5th', '6th', '7th', 'major 7th'];
+const STEP_NAMES = [
+  'root',
+  'flat 9th',
+  '9th',
+  '3rd',
+  '3rd',
+  '4th',
+  'flat 5th',
+  '5th',
+  'sharp 5th',
+  '6th',
+  '7th',
+  'major 7th',
+];
 
 function melodyRemark(choice: Choice, slot: Slot): string {
   const note = best(slot.melody, (each) => overlap(each, slot) * (opensSlot(each, slot) ? 2 : 1));
@@ -30,7 +43,9 @@ function deviceOf(choice: Choice, slot: Slot, next: string): string {
   const { key } = slot;
   switch (choice.device) {
     case 'mixture': {
-      const [mode] = Object.entries(MODES).find(([, steps]) => (choice.tones & ~tonesOf(steps, key.tonic)) === 0) ?? ['minor'];
+      const [mode] = Object.entries(MODES).find(([, steps]) => (choice.tones & ~tonesOf(steps, key.tonic)) === 0) ?? [
+        'minor',
+      ];
       return `borrowed from ${toneName(key.tonic, key)} ${mode}`;
     }
     case 'secondary':
@@ -49,4 +64,5 @@ function deviceOf(choice: Choice, slot: Slot, next: string): string {
 }
 
 /** `next` is the symbol of the chord that follows. */
-export const reasonFor = (choice: Choice, slot: Slot, next: string): string => deviceOf(choice, slot, next) + melodyRemark(choice, slot);
+export const reasonFor = (choice: Choice, slot: Slot, next: string): string =>
+  deviceOf(choice, slot, next) + melodyRemark(choice, slot);

@@ -37,7 +37,9 @@ function loopFreeRuns(path: readonly Node[]): Node[][] {
   let members = new Set<Node>();
   for (const node of path) {
     const run = runs[runs.length - 1];
-    const loops = members.has(node) || node.edges.some((edge) => members.has(otherEnd(edge, node)) && otherEnd(edge, node) !== run.at(-1));
+    const loops =
+      members.has(node) ||
+      node.edges.some((edge) => members.has(otherEnd(edge, node)) && otherEnd(edge, node) !== run.at(-1));
     if (loops) members = new Set();
     if (loops) runs.push([node]);
     else run.push(node);
@@ -50,7 +52,10 @@ export function latticeOf(slots: readonly Slot[], anchors: ReadonlyMap<number, A
   const first = repeatsOf(slots);
   const path: Node[] = [];
   const nodes = [...groupBy([...slots.keys()], (slot) => first[slot]).values()].map((members, index) => {
-    const place = { slots: members.map((slot) => slots[slot]), anchors: members.flatMap((slot) => anchors.get(slot) ?? []) };
+    const place = {
+      slots: members.map((slot) => slots[slot]),
+      anchors: members.flatMap((slot) => anchors.get(slot) ?? []),
+    };
     const node: Node = { ...place, index, choices: choicesFor(place), edges: [] };
     for (const slot of members) path[slot] = node;
     return node;
@@ -68,12 +73,26 @@ export function latticeOf(slots: readonly Slot[], anchors: ReadonlyMap<number, A
   const forward = loopFreeRuns(path);
   const joins = forward.slice(1).flatMap((run, i) => loopFreeRuns([...forward[i].slice(-3), ...run.slice(0, 3)]));
   const runs = [...forward, ...loopFreeRuns(path.toReversed()), ...joins];
-  return { slots, nodes, path, runs: [...groupBy(runs, (run) => run.map((node) => node.index).sort().join()).values()].map(([run]) => run) };
+  return {
+    slots,
+    nodes,
+    path,
+    runs: [
+      ...groupBy(runs, (run) =>
+        run
+          .map((node) => node.index)
+          .sort()
+          .join(),
+      ).values(),
+    ].map(([run]) => run),
+  };
 }
 
 /** The cost of `edge` when `node` takes choice `mine` and the other end takes `theirs`. */
 const edgeCost = (edge: Edge, node: Node, mine: number, theirs: number): number =>
-  edge.from === node ? edge.costs[mine * edge.to.choices.length + theirs] : edge.costs[theirs * edge.to.choices.length + mine];
+  edge.from === node
+    ? edge.costs[mine * edge.to.choices.length + theirs]
+    : edge.costs[theirs * edge.to.choices.length + mine];
 
 /** Sets `picked` to the best choices for one run, given all others. Says whether any changed. */
 function solveRun(run: readonly Node[], costs: readonly Float64Array[], picked: Int32Array): boolean {
@@ -92,7 +111,8 @@ function solveRun(run: readonly Node[], costs: readonly Float64Array[], picked: 
         for (const edge of links) total += edgeCost(edge, node, mine, theirs);
         if (total < cheapest) [cheapest, from[mine]] = [total, theirs];
       }
-      for (const edge of outside) cheapest += edgeCost(edge, node, mine, edge.from === edge.to ? mine : picked[otherEnd(edge, node).index]);
+      for (const edge of outside)
+        cheapest += edgeCost(edge, node, mine, edge.from === edge.to ? mine : picked[otherEnd(edge, node).index]);
       return cost + cheapest;
     });
     return from;
@@ -106,12 +126,16 @@ function solveRun(run: readonly Node[], costs: readonly Float64Array[], picked: 
 }
 
 /** One choice for each slot. `costOf` is Infinity for a choice that is not allowed. */
-export function search({ nodes, path, runs }: Lattice, costOf: (choice: Choice, node: Node, index: number) => number): Choice[] {
+export function search(
+  { nodes, path, runs }: Lattice,
+  costOf: (choice: Choice, node: Node, index: number) => number,
+): Choice[] {
   const costs = nodes.map((node) => Float64Array.from(node.choices, (choice, index) => costOf(choice, node, index)));
   // The search starts from the original chords.
   const picked = Int32Array.from(nodes, ({ choices, slots: [slot] }) => {
     const held = slot.quarter > slot.original.quarter;
-    const likeness = (choice: Choice): number => (choice.device === 'kept' ? 4 : choice.device === 'eased' ? 2 : 0) + Number(choice.held === held);
+    const likeness = (choice: Choice): number =>
+      (choice.device === 'kept' ? 4 : choice.device === 'eased' ? 2 : 0) + Number(choice.held === held);
     return choices.indexOf(best(choices, likeness));
   });
   for (let sweep = 0, changed = true; changed && sweep < MOST_SWEEPS; sweep++) {

@@ -48,7 +48,9 @@ function secondChordBeat(bar: Bar): number {
 
 /** When a performance does not line up with its file's bar lines, its changes of chord show where the bars are. */
 function barLineShift({ bars, chords }: SongMap): number {
-  const places = groupBy(chords, (chord) => Number((chord.quarter - downbeatOf(barAt(bars, chord.quarter))).toFixed(3)));
+  const places = groupBy(chords, (chord) =>
+    Number((chord.quarter - downbeatOf(barAt(bars, chord.quarter))).toFixed(3)),
+  );
   const onBarLine = places.get(0)?.length ?? 0;
   const [place, there] = best([...places], ([, each]) => each.length);
   return chords.every((chord) => chord.source === 'inferred') && there.length > Math.max(8, 2 * onBarLine) ? place : 0;
@@ -59,8 +61,14 @@ function accentsOf(song: SongMap): Pick<Slot, 'quarter' | 'accent'>[] {
   return song.bars.flatMap((bar) => {
     const [downbeat, second] = [downbeatOf(bar), secondChordBeat(bar) * beatQuarters(bar)];
     const beats = meterQuarters(bar) / beatQuarters(bar);
-    const middle = { quarter: downbeat + second + shift, accent: beats === 3 ? ('weak' as const) : ('strong' as const) };
-    return [{ quarter: downbeat + shift, accent: 'downbeat' as const }, ...(downbeat + second < endOf(bar) ? [middle] : [])];
+    const middle = {
+      quarter: downbeat + second + shift,
+      accent: beats === 3 ? ('weak' as const) : ('strong' as const),
+    };
+    return [
+      { quarter: downbeat + shift, accent: 'downbeat' as const },
+      ...(downbeat + second < endOf(bar) ? [middle] : []),
+    ];
   });
 }
 
@@ -85,12 +93,17 @@ function tuneOf(song: SongMap, melody: readonly Note[], accentAt: (quarter: numb
 
 /** A minor song whose sixth is mostly raised is Dorian, and a major one whose seventh is mostly flat is Mixolydian. */
 function scalesOf(song: SongMap, melody: readonly Note[]): Map<Key, Tones> {
-  const heard = [...melody, ...song.chords.flatMap(({ quarter, pitchClasses }) => pitchClasses.map((pitch) => ({ quarter, pitch })))];
+  const heard = [
+    ...melody,
+    ...song.chords.flatMap(({ quarter, pitchClasses }) => pitchClasses.map((pitch) => ({ quarter, pitch }))),
+  ];
   const byKey = groupBy(heard, (note) => keyAt(song.keys, note.quarter));
   return new Map(
     song.keys.map((key) => {
-      const count = (degree: number): number => (byKey.get(key) ?? []).filter(({ pitch }) => pitch % 12 === (key.tonic + degree) % 12).length;
-      if (key.mode === 'major') return [key, tonesOf(count(10) > count(11) ? MODES.Mixolydian : MODES.major, key.tonic)];
+      const count = (degree: number): number =>
+        (byKey.get(key) ?? []).filter(({ pitch }) => pitch % 12 === (key.tonic + degree) % 12).length;
+      if (key.mode === 'major')
+        return [key, tonesOf(count(10) > count(11) ? MODES.Mixolydian : MODES.major, key.tonic)];
       const leadingTone = count(11) > 0 ? [11] : [];
       return [key, tonesOf([...(count(9) > 2 * count(8) ? MODES.Dorian : MODES.minor), ...leadingTone], key.tonic)];
     }),
@@ -98,11 +111,22 @@ function scalesOf(song: SongMap, melody: readonly Note[]): Map<Key, Tones> {
 }
 
 /** Cuts a chord at the accents, and where a prominent note that clashes with it resolves. */
-function cut(chord: Chord, accents: readonly { quarter: number }[], tune: readonly TuneNote[], edges: readonly number[]): Span[] {
+function cut(
+  chord: Chord,
+  accents: readonly { quarter: number }[],
+  tune: readonly TuneNote[],
+  edges: readonly number[],
+): Span[] {
   const tones = tonesOf(chord.pitchClasses);
-  const inside = accents.slice(indexAt(accents, chord.quarter), indexAt(accents, endOf(chord)) + 1).map(({ quarter }) => quarter);
+  const inside = accents
+    .slice(indexAt(accents, chord.quarter), indexAt(accents, endOf(chord)) + 1)
+    .map(({ quarter }) => quarter);
   const clashing = tune.filter((note) => note.prominent && !has(tones, note.pitch) && has(tones, note.pitch - 1));
-  const points = [chord.quarter, endOf(chord), ...edges.filter((edge) => edge > chord.quarter + 0.01 && edge < endOf(chord) - 0.01)];
+  const points = [
+    chord.quarter,
+    endOf(chord),
+    ...edges.filter((edge) => edge > chord.quarter + 0.01 && edge < endOf(chord) - 0.01),
+  ];
   const onWholeBeat = (quarter: number): boolean => near((quarter - chord.quarter) % 1, 0);
   for (const point of [...inside, ...clashing.map(endOf).filter(onWholeBeat)]) {
     const roomy = points.every((other) => Math.abs(other - point) > SHORTEST_SLOT_QUARTERS);
@@ -153,7 +177,9 @@ export function repeatsOf(slots: readonly Slot[]): number[] {
   const textOf = ({ quarter, quarters, bar, original, key, melody, bass, open }: Slot): string => {
     const tune = listTones(tonesOf(melody.map((note) => note.pitch)));
     const place = [quarter - bar.quarter, quarters].map((each) => each.toFixed(2));
-    return open ? `${place} ${original.root} ${original.pitchClasses} ${original.bass} ${key.name} ${tune} ${bass}` : `${quarter}`;
+    return open
+      ? `${place} ${original.root} ${original.pitchClasses} ${original.bass} ${key.name} ${tune} ${bass}`
+      : `${quarter}`;
   };
   const first = firstOccurrences(bars.map((indexes) => indexes.map((index) => textOf(slots[index])).join(';')));
   return bars.flatMap((indexes, bar) => indexes.map((_, i) => bars[first[bar]][i]));

@@ -15,7 +15,14 @@ export interface Style {
 }
 
 export const STYLES: readonly Style[] = [
-  { name: 'diatonic', aliases: ['folk', 'pop'], idea: 'diatonic substitution', devices: ['diatonic'], helpers: [], seventhCost: 0.12 },
+  {
+    name: 'diatonic',
+    aliases: ['folk', 'pop'],
+    idea: 'diatonic substitution',
+    devices: ['diatonic'],
+    helpers: [],
+    seventhCost: 0.12,
+  },
   { name: 'mixture', aliases: ['modal'], idea: 'modal mixture', devices: ['mixture'], helpers: [], seventhCost: 0.05 },
   {
     name: 'dominants',
@@ -25,7 +32,14 @@ export const STYLES: readonly Style[] = [
     helpers: ['two-five'],
     seventhCost: -0.2,
   },
-  { name: 'passing', aliases: ['gospel'], idea: 'passing diminished chords', devices: ['diminished'], helpers: ['secondary', 'mixture'], seventhCost: 0 },
+  {
+    name: 'passing',
+    aliases: ['gospel'],
+    idea: 'passing diminished chords',
+    devices: ['diminished'],
+    helpers: ['secondary', 'mixture'],
+    seventhCost: 0,
+  },
 ];
 
 export function styleNamed(name: string): Style {

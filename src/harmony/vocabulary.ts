@@ -17,7 +17,24 @@ export interface Entry {
   readonly rarity: number;
 }
 
-const DEGREES: Record<string, number> = { 1: 0, '#1': 1, b2: 1, 2: 2, '#2': 3, b3: 3, 3: 4, 4: 5, '#4': 6, b5: 6, 5: 7, '#5': 8, b6: 8, 6: 9, b7: 10, 7: 11 };
+const DEGREES: Record<string, number> = {
+  1: 0,
+  '#1': 1,
+  b2: 1,
+  2: 2,
+  '#2': 3,
+  b3: 3,
+  3: 4,
+  4: 5,
+  '#4': 6,
+  b5: 6,
+  5: 7,
+  '#5': 8,
+  b6: 8,
+  6: 9,
+  b7: 10,
+  7: 11,
+};
 const THIRD_IN_BASS = /^m(?!aj)/;
 
 /** `kinds` are chord qualities, where "M" is the major triad and "/3" or "/5" puts that tone in the bass. */

@@ -19,7 +19,11 @@ const BASS_RANGE = { from: 36, to: 52, middle: 43 };
 const range = (from: number, to: number): number[] => Array.from({ length: to - from + 1 }, (_, i) => from + i);
 
 /** The cheapest way to take one option from each list. */
-function cheapestPath<T>(options: readonly (readonly T[])[], cost: (option: T, index: number) => number, move: (a: T, b: T) => number): T[] {
+function cheapestPath<T>(
+  options: readonly (readonly T[])[],
+  cost: (option: T, index: number) => number,
+  move: (a: T, b: T) => number,
+): T[] {
   interface Step {
     readonly option: T;
     readonly total: number;
@@ -35,7 +39,8 @@ function cheapestPath<T>(options: readonly (readonly T[])[], cost: (option: T, i
     });
   });
   const path: T[] = [];
-  for (let step: Step | undefined = best(steps, ({ total }) => -total); step; step = step.before) path.push(step.option);
+  for (let step: Step | undefined = best(steps, ({ total }) => -total); step; step = step.before)
+    path.push(step.option);
   return path.reverse();
 }
 
@@ -56,14 +61,30 @@ function positionCost(pitches: readonly number[], { bassPitch, melody }: ChordTo
     return gap > 2 ? 0 : (pitches[i] < 52 ? 4 : 0) + (gap === 1 ? (pitch === top ? 6 : 1.5) : 0);
   });
   const crowdsBass = Math.max(0, (bassPitch ?? 0) + 4 - pitches[0]);
-  return 1.5 * overMelody + (rubs ? 2 : 0) + seconds + 1.5 * crowdsBass + 0.25 * Math.abs((pitches[0] + top) / 2 - MIDDLE_PITCH);
+  return (
+    1.5 * overMelody +
+    (rubs ? 2 : 0) +
+    seconds +
+    1.5 * crowdsBass +
+    0.25 * Math.abs((pitches[0] + top) / 2 - MIDDLE_PITCH)
+  );
 }
 
 function handMove(from: readonly number[], to: readonly number[]): number {
-  const reach = (a: readonly number[], b: readonly number[]): number => sum(a, (pitch) => Math.min(...b.map((other) => Math.abs(other - pitch))));
+  const reach = (a: readonly number[], b: readonly number[]): number =>
+    sum(a, (pitch) => Math.min(...b.map((other) => Math.abs(other - pitch))));
   const shift = to[0] - from[0];
-  const parallel = shift !== 0 && from.length === to.length && to.every((pitch, i) => Math.abs(pitch - from[i] - shift) <= 1) && to.at(-1) === to[0] + 7 && from.at(-1) === from[0] + 7;
-  return (reach(from, to) + reach(to, from)) / 2 + 0.3 * Math.abs(to[to.length - 1] - from[from.length - 1]) + (parallel ? 3 : 0);
+  const parallel =
+    shift !== 0 &&
+    from.length === to.length &&
+    to.every((pitch, i) => Math.abs(pitch - from[i] - shift) <= 1) &&
+    to.at(-1) === to[0] + 7 &&
+    from.at(-1) === from[0] + 7;
+  return (
+    (reach(from, to) + reach(to, from)) / 2 +
+    0.3 * Math.abs(to[to.length - 1] - from[from.length - 1]) +
+    (parallel ? 3 : 0)
+  );
 }
 
 export const voice = (chords: readonly ChordToVoice[]): number[][] =>
