@@ -17,6 +17,11 @@ export { type Candidate, type Generated, type GenerateOptions, generate, generat
 export { map, mapScore, type SongMap } from './harmony/map.js';
 export { exportMidi } from './harmony/midi.js';
 export { type VerifyOptions, verify } from './harmony/verify.js';
+export type { QueueItem } from './queue/item.js';
+export { believedItems } from './queue/quick.js';
+export { settle } from './queue/settle.js';
+export { addItem, blockItem, claimItem, reopenItem, submitItem } from './queue/worker.js';
+export { replayRecord, verifyEvidence } from './replay/replay.js';
 export { backingTrack } from './score/backing-track.js';
 export { scoreSha256 } from './score/digest.js';
 export type { Score } from './score/ir.js';

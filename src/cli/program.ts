@@ -13,6 +13,8 @@ const COMMANDS: Record<string, readonly [summary: string, load: Loader]> = {
   generate: ['Write reharmonisations that keep the melody and bass', () => import('./generate.js')],
   'write-midi': ['Export a candidate as a MIDI file', () => import('./write-midi.js')],
   verify: ['Prove that exports keep melody and bass, and have new harmony', () => import('./verify.js')],
+  evidence: ['List, show and replay evidence records', () => import('./evidence.js')],
+  queue: ['Work items that only replayed evidence can complete', () => import('./queue.js')],
   gate: ['The acceptance gate: only artifacts grant "complete"', () => import('./gate.js')],
 };
 

@@ -1,26 +1,43 @@
+import { stat } from 'node:fs/promises';
 import { InputError } from '../errors.js';
 import { sha256OfFile } from '../files.js';
 import { scoreSha256 } from '../score/digest.js';
 import type { Input } from './common.js';
+import { recall, remember } from './memo.js';
 
 /** Gives the digest that an input has now, or undefined when it cannot be read. */
 export type Digests = (input: Pick<Input, 'role' | 'path'>) => Promise<string | undefined>;
 
-async function digestOf({ role, path }: Pick<Input, 'role' | 'path'>): Promise<string | undefined> {
-  try {
-    return await (role === 'score' ? scoreSha256(path) : sha256OfFile(path));
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
+const LARGE_BYTES = 8 << 20;
+/** A second write within one tick of a coarse clock would leave the change time as it was. */
+const SETTLED_MS = 3000;
+
+/** The key holds the inode's change time, which every write moves and which, unlike the modified time, `touch` cannot set. */
+async function rememberedSha256(path: string): Promise<string> {
+  const stats = await stat(path, { bigint: true }).catch(() => undefined);
+  if (!stats || stats.size < LARGE_BYTES || Date.now() - Number(stats.ctimeMs) < SETTLED_MS) return sha256OfFile(path);
+  const key = [path, stats.dev, stats.ino, stats.size, stats.mtimeNs, stats.ctimeNs].map(String);
+  const known = await recall('digests', key);
+  if (known) return known;
+  const digest = await sha256OfFile(path);
+  await remember('digests', key, digest);
+  return digest;
 }
 
-/** Hashes each file once, however many records name it. Make one for each look at the disk, and do not keep it. */
-export function quickDigests(): Digests {
+function digestsBy(hash: (path: string) => Promise<string>): Digests {
   const seen = new Map<string, Promise<string | undefined>>();
-  return (input) => {
-    const digest = seen.get(input.path) ?? digestOf(input);
-    seen.set(input.path, digest);
+  const unreadable = (error: unknown): undefined => {
+    if (!(error instanceof InputError)) throw error;
+  };
+  return ({ role, path }) => {
+    const digest = seen.get(path) ?? (role === 'score' ? scoreSha256(path) : hash(path)).catch(unreadable);
+    seen.set(path, digest);
     return digest;
   };
 }
+
+/** Reads each file once, however many records name it. Make one for each look at the disk, and do not keep it. */
+export const exactDigests = (): Digests => digestsBy(sha256OfFile);
+
+/** As `exactDigests`, but a large audio file is read again only after it has been written to. */
+export const quickDigests = (): Digests => digestsBy(rememberedSha256);

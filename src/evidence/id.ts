@@ -10,10 +10,13 @@ function withSortedKeys(_key: string, value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
+/** The same digest for equal values, whatever the order of their keys. */
+export const contentSha256 = (value: unknown): string => sha256(JSON.stringify(value, withSortedKeys));
+
 /** A digest of all that a record says but its own id and its paths, so it is the same in any folder. */
 export function evidenceId(record: Content): string {
   const content = { ...record, id: undefined, inputs: record.inputs.map((input) => ({ ...input, path: undefined })) };
-  return `ev-${sha256(JSON.stringify(content, withSortedKeys)).slice(0, 12)}`;
+  return `ev-${contentSha256(content).slice(0, 12)}`;
 }
 
 /** Turns findings into a record by giving them the format tag and their id. */

@@ -1,6 +1,7 @@
 // What a person agreed that "done" means. It is kept beside the manifest.
 import { z } from 'zod';
 import { InputError } from '../errors.js';
+import { pinsSchema } from '../queue/item.js';
 import type { Criteria, Source } from './criteria.js';
 import { parseDocument } from './documents.js';
 
@@ -9,6 +10,8 @@ const approvalSchema = z.object({
   approved: z.string().describe('When, in ISO 8601'),
   sha256: z.object({ manifest: z.string(), inventory: z.string() }),
   files: z.record(z.string(), z.string()).describe('The digest of each protected file'),
+  pins: z.array(pinsSchema.extend({ id: z.string() })).describe('The score and audio of each evidence check'),
+  items: z.array(z.string()).describe('The queue items that a queue_settled check covers at the least'),
   shown: z.array(z.string()).describe('The criteria as they were shown, to show later what has changed'),
 });
 

@@ -50,8 +50,9 @@ async function runCheck(check: Check, context: CheckContext): Promise<Finding> {
     case 'http_status':
       return mayAct ? httpStatusIs(check) : NOT_RUN;
     case 'evidence':
+      return (await import('./evidence-checks.js')).evidenceHolds(check, context);
     case 'queue_settled':
-      return { passed: false, detail: `This build cannot run a check of type ${check.type}.` };
+      return (await import('./evidence-checks.js')).queueSettled(check, context);
   }
 }
 

@@ -1,4 +1,6 @@
 // The criteria in plain words, for the person who approves them. Every value that decides a verdict is in its line.
+import type { QueueItem } from '../queue/item.js';
+import type { Approval } from './approval.js';
 import { type Check, type CheckOf, type Criteria, reviewLabel } from './criteria.js';
 
 const json = (value: unknown): string => JSON.stringify(value);
@@ -49,7 +51,19 @@ function describeCheck(check: Check): string {
   }
 }
 
-export function describeCriteria(criteria: Criteria, files: Readonly<Record<string, string>>): string[] {
+function describePins({ id, score, original, audio, controls }: Approval['pins'][number]): string[] {
+  const notes = original.lanes.reduce((sum, lane) => sum + lane.notes, 0);
+  return [
+    `Starting score of ${id}: ${score}, ${original.bars} bars and ${notes} notes (${original.sha256.slice(0, 12)})`,
+    ...[...audio, ...controls].map(({ path, sha256 }) => `Pinned audio of ${id}: ${path} (${sha256.slice(0, 12)})`),
+  ];
+}
+
+export function describeCriteria(
+  criteria: Criteria,
+  { files, pins }: Pick<Approval, 'files' | 'pins'>,
+  queued: readonly QueueItem[],
+): string[] {
   const { objective, checks, surfaces, reviewItems } = criteria;
   const lines = [
     ...(objective ? [`Objective: ${objective}`] : []),
@@ -62,6 +76,8 @@ export function describeCriteria(criteria: Criteria, files: Readonly<Record<stri
       (check) => `Check ${check.id}${check.surface ? ` on ${check.surface}` : ''}: ${describeCheck(check)}`,
     ),
     ...Object.entries(files).map(([path, digest]) => `Protected ${path}: stays as it is (${digest.slice(0, 12)})`),
+    ...pins.flatMap(describePins),
+    ...queued.map(({ id, title }) => `Queue item ${id}: ${title}`),
     ...reviewItems.map((item) => `Review item, which blocks until a person removes it: ${reviewLabel(item)}`),
   ];
   return lines.map((line) => line.replace(/\s*\n\s*/g, ' ').trim());

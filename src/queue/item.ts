@@ -5,17 +5,17 @@ const sha256 = z.string().regex(/^[0-9a-f]{64}$/);
 const path = z.string().describe('Relative to the project folder, or absolute when outside it');
 const pinnedFile = z.object({ path, sha256 });
 
-export const termsSchema = z.object({
-  format: z.literal('reharm-queue/1'),
-  title: z.string(),
-  added: z.string().describe('When, in ISO 8601'),
+/** What evidence must be about, if it is to count. */
+export const pinsSchema = z.object({
   kind: z.enum(['check', 'reharmonise']),
   score: path,
-  original: z.object({
-    sha256,
-    bars: z.int(),
-    lanes: z.array(z.object({ track: z.string(), midi: z.int().optional(), notes: z.int() })),
-  }),
+  original: z
+    .object({
+      sha256,
+      bars: z.int(),
+      lanes: z.array(z.object({ track: z.string(), midi: z.int().optional(), notes: z.int() })),
+    })
+    .describe('The score as it was before the work'),
   audio: z.array(pinnedFile),
   controls: z.array(pinnedFile),
   stems: z.array(z.object({ lane: z.string(), sha256 })),
@@ -24,17 +24,27 @@ export const termsSchema = z.object({
   maxDisputedPercent: z.number().nonnegative().optional(),
 });
 
+export const termsSchema = z.object({
+  format: z.literal('reharm-queue/1'),
+  title: z.string(),
+  added: z.string().describe('When, in ISO 8601'),
+  ...pinsSchema.shape,
+});
+
 export const progressSchema = z.object({
   id: z.string(),
   state: z.enum(['queued', 'in_progress', 'candidate_complete', 'complete', 'blocked']),
   updated: z.string().optional(),
   session: z.string().optional().describe('The agent session that claimed the item'),
   evidence: z.array(z.string()).default([]).describe('The ids that were submitted'),
+  disputed: z.int().optional().describe('The disputed notes that remained when it was completed'),
   until: z.string().optional().describe('What would unblock it'),
   blockedBy: z.enum(['worker', 'settle']).optional(),
   reasons: z.array(z.string()).default([]).describe('Why the controller blocked or reopened it'),
 });
 
+export type Pins = z.infer<typeof pinsSchema>;
+export type PinnedFile = z.infer<typeof pinnedFile>;
 export type Terms = z.infer<typeof termsSchema>;
 export type Progress = z.infer<typeof progressSchema>;
 export type ItemState = Progress['state'];

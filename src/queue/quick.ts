@@ -1,7 +1,5 @@
 // The queue for quick readers, who compare digests and replay nothing.
 import { type Digests, quickDigests } from '../evidence/digests.js';
-import { standingOf } from '../evidence/standing.js';
-import { defaultStore } from '../evidence/store.js';
 import type { QueueItem } from './item.js';
 import { readQueue } from './read.js';
 
@@ -12,12 +10,9 @@ export async function believedItem(
   digests: Digests = quickDigests(),
 ): Promise<QueueItem> {
   if (item.state !== 'complete') return item;
-  const reasons = item.evidence.length ? [] : ['It cites no evidence.'];
-  for (const id of item.evidence) {
-    const { standing, reason } = await standingOf(id, defaultStore(project), digests);
-    if (standing !== 'sound') reasons.push(reason);
-  }
-  return reasons.length ? { ...item, state: 'queued', reasons } : item;
+  const { faults } = await (await import('./judge.js')).judgeItem(item, project, digests);
+  if (!faults.length) return item;
+  return { ...item, state: 'queued', disputed: undefined, reasons: faults.map(({ reason }) => reason) };
 }
 
 /** The believed items. `wanted` picks among them before any file is hashed, for example by `session`. */

@@ -1,6 +1,7 @@
 // Reads queue.jsonl as it was written. To know whether to believe a `complete`, use quick.ts.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { InputError } from '../errors.js';
 import { readBytes } from '../files.js';
 import type { Progress, QueueItem, Terms } from './item.js';
 
@@ -38,4 +39,10 @@ export async function readQueue(project: string): Promise<Queue> {
     else damagedLines.push(index + 1);
   });
   return { items: [...entries.values()].map(({ terms, progress }) => ({ ...progress, ...terms })), damagedLines };
+}
+
+export function itemIn(items: readonly QueueItem[], id: string, project: string): QueueItem {
+  const item = items.find((one) => one.id === id);
+  if (!item) throw new InputError(`${queueFile(project)}: no item "${id}". \`reharm queue list\` shows the ids.`);
+  return item;
 }

@@ -1,0 +1,176 @@
+import type { Command } from 'commander';
+import { InputError } from '../errors.js';
+import { quickDigests } from '../evidence/digests.js';
+import { loadRecord } from '../evidence/load.js';
+import { defaultStore, saveRecord } from '../evidence/store.js';
+import { projectFolder } from '../project.js';
+import { evidenceCommand } from '../queue/command-line.js';
+import type { QueueItem } from '../queue/item.js';
+import { judgeItem } from '../queue/judge.js';
+import type { PinRequest } from '../queue/pin.js';
+import { believedItems } from '../queue/quick.js';
+import { queueFile, readQueue } from '../queue/read.js';
+import { settle } from '../queue/settle.js';
+import { addItem, blockItem, claimItem, reopenItem, submitItem, type WorkerOptions } from '../queue/worker.js';
+import { EXIT, print, printJson, repeated, table } from './output.js';
+
+type Json = { readonly json?: boolean };
+
+interface AddOptions extends Json {
+  readonly score: string;
+  readonly audio?: string[];
+  readonly reharmonise?: boolean;
+  readonly lane?: string[];
+  readonly control?: string[];
+  readonly stem?: string[];
+  readonly maxDisputed?: string;
+}
+
+const oneLine = (text: string): string => text.replace(/\s+/g, ' ');
+
+function explanation({ state, evidence, disputed, reasons, until, session }: QueueItem): string[] {
+  if (state === 'in_progress') return session ? [`session ${session}`] : [];
+  if (state === 'candidate_complete') return [`cites ${evidence.join(' ')}`];
+  if (state === 'complete')
+    return [`on ${evidence.join(' ')}${disputed === undefined ? '' : `; disputed notes: ${disputed}`}`];
+  return [...reasons, ...(until ? [`until: ${until}`] : [])];
+}
+
+const indented = (lines: readonly string[]): string[] => lines.map((line) => `    ${oneLine(line)}`);
+const describeItem = (item: QueueItem): string =>
+  [`${item.id}  ${item.state}  ${oneLine(item.title)}`, ...indented(explanation(item))].join('\n');
+
+function show(item: QueueItem, { json }: Json, ...advice: string[]): void {
+  if (json) printJson(item);
+  else print([describeItem(item), ...advice].join('\n'));
+}
+
+async function showWithCommand(item: QueueItem, options: Json): Promise<void> {
+  const command = await evidenceCommand(item, projectFolder());
+  if (options.json) printJson({ ...item, command });
+  else show(item, options, 'Make its evidence with:', `  ${command}`);
+}
+
+function limitOf(text?: string): Pick<PinRequest, 'maxDisputed' | 'maxDisputedPercent'> {
+  if (text === undefined) return {};
+  if (/^\d+$/.test(text)) return { maxDisputed: Number(text) };
+  if (/^\d*\.?\d+ ?%$/.test(text)) return { maxDisputedPercent: Number.parseFloat(text) };
+  throw new InputError(`--max-disputed ${text}: give a whole number of notes, or a share such as 2%.`);
+}
+
+function pairingOf(text: string): { lane: string; path: string } {
+  const [, lane, path] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
+  if (!lane) throw new InputError(`--stem ${text}: give LANE=FILE.`);
+  return { lane, path };
+}
+
+async function add(title: string, options: AddOptions): Promise<void> {
+  const { score, audio, reharmonise, lane: lanes, control: controls, stem, maxDisputed } = options;
+  const request = { score, audio, reharmonise, lanes, controls, stems: stem?.map(pairingOf), ...limitOf(maxDisputed) };
+  await showWithCommand(await addItem(title, request, projectFolder()), options);
+}
+
+async function submit(id: string, ids: string[], options: WorkerOptions & Json & { evidence?: string }): Promise<void> {
+  const project = projectFolder();
+  if (options.evidence) {
+    for (const cited of ids) await saveRecord(await loadRecord(cited, options.evidence), defaultStore(project));
+  }
+  const item = await submitItem(id, ids, project, options);
+  const faults = options.json ? [] : (await judgeItem(item, project, quickDigests())).faults;
+  const warning = faults.length
+    ? ['As it stands, settle will block it:', ...indented(faults.map(({ reason }) => reason))]
+    : [];
+  show(item, options, ...warning, `It is not complete until this says so: reharm queue settle ${id}`);
+}
+
+async function list({ json }: Json): Promise<void> {
+  const project = projectFolder();
+  const items = await believedItems(project);
+  const { damagedLines } = await readQueue(project);
+  if (damagedLines.length)
+    process.stderr.write(`reharm: ${queueFile(project)}: skipped damaged line ${damagedLines.join(', ')}.\n`);
+  if (json) return printJson(items);
+  if (!items.length) return print('The queue is empty. `reharm queue add` adds an item.');
+  const rows = table(items.map(({ id, state, title }) => [id, state, oneLine(title)])).split('\n');
+  print(items.flatMap((item, index) => [rows[index], ...indented(explanation(item))]).join('\n'));
+}
+
+async function settleItems(ids: string[], { json, replay }: Json & { replay?: boolean }): Promise<void> {
+  const project = projectFolder();
+  const onSettled = json ? undefined : (item: QueueItem): void => print(describeItem(item));
+  const changed = await settle(project, { ids, replayAll: replay, onSettled });
+  // An item that was named is answered for even when it did not change.
+  const unchanged = await believedItems(
+    project,
+    ({ id }) => ids.includes(id) && !changed.some((item) => item.id === id),
+  );
+  const items = [...changed, ...unchanged];
+  if (json) printJson(items);
+  else if (!items.length) print('Nothing to settle.');
+  else for (const item of unchanged) print(describeItem(item));
+  process.exitCode = items.every(({ state }) => state === 'complete') ? EXIT.done : EXIT.blocked;
+}
+
+export function define(command: Command): void {
+  const subcommand = (usage: string, description: string, example: string): Command =>
+    command
+      .command(usage)
+      .description(description)
+      .option('--json', 'print the result as JSON')
+      .addHelpText('after', `\nExample:\n  reharm queue ${example}`);
+  const id = 'q-2026-10-17-3f9a1c';
+  const session = ['--session <id>', 'the agent session (default: CLAUDE_CODE_SESSION_ID or CODEX_THREAD_ID)'] as const;
+  command.addHelpText(
+    'after',
+    '\nExample:\n  reharm queue add "Fix the drums" --score tab.gp --audio stems/ --lane drums',
+  );
+
+  subcommand(
+    'add <title>',
+    'Add an item, and fix what will count as its evidence',
+    'add "Fix the drums" --score tab.gp --audio stems/ --lane drums',
+  )
+    .requiredOption('--score <file>', 'the score that the worker will correct, or the original to reharmonise')
+    .option('--audio <audio...>', 'the recording: files, or a folder of stems')
+    .option('--reharmonise', 'take verify records of this original, in place of checks')
+    .option('--lane <lane>', 'a lane that must be supported; may be repeated (default: all lanes)', repeated)
+    .option('--control <audio>', 'a control recording that the check must use; may be repeated', repeated)
+    .option('--stem <lane=file>', 'a pairing that the check must use; may be repeated', repeated)
+    .option('--max-disputed <limit>', 'a stricter limit on disputed notes: a count, or a share such as 2%')
+    .action(add);
+
+  subcommand('claim <id>', 'Take an item, and print the command that makes its evidence', `claim ${id}`)
+    .option(...session)
+    .option('--force', 'take it from another session')
+    .action(async (item: string, options) => showWithCommand(await claimItem(item, projectFolder(), options), options));
+
+  subcommand(
+    'submit <id> <evidence...>',
+    'Propose an item as complete, citing evidence ids',
+    `submit ${id} ev-3f9a1c07be42`,
+  )
+    .option(...session)
+    .option('--evidence <dir>', "copy the records from this folder into the project's store")
+    .action(submit);
+
+  subcommand(
+    'block <id>',
+    'Stop work on an item, and say what would unblock it',
+    `block ${id} --until "there is a cymbals stem"`,
+  )
+    .requiredOption('--until <text>', 'the condition that would unblock it')
+    .action(async (item: string, options) => show(await blockItem(item, options.until, projectFolder()), options));
+
+  subcommand('reopen <id>', 'Take up a blocked, submitted or complete item again', `reopen ${id}`)
+    .option(...session)
+    .option('--release', 'give it back to the queue, for any session to claim')
+    .action(async (item: string, options) =>
+      showWithCommand(await reopenItem(item, projectFolder(), options), options),
+    );
+
+  subcommand('list', 'Show every item. A complete one is believed only while its evidence holds', 'list').action(list);
+
+  subcommand('settle [id...]', 'Replay the cited evidence, and complete or block each submitted item', 'settle')
+    .option('--replay', 'replay the evidence of complete items too')
+    .action(settleItems);
+}

@@ -1,0 +1,98 @@
+// The checks that rest on evidence records. They judge as `queue settle` does, and write nothing.
+import { resolve } from 'node:path';
+import { type Digests, exactDigests, quickDigests } from '../evidence/digests.js';
+import { findRecord, listRecordIds } from '../evidence/load.js';
+import type { EvidenceRecord } from '../evidence/record.js';
+import { defaultStore } from '../evidence/store.js';
+import { askedLanes, checkRecords, disputedIn } from '../queue/coverage.js';
+import type { Pins, QueueItem } from '../queue/item.js';
+import { type Judgement, judgeItem, judgeRecords } from '../queue/judge.js';
+import { pin } from '../queue/pin.js';
+import { readQueue } from '../queue/read.js';
+import { confirmByReplay } from '../queue/replay-judge.js';
+import { names, subjectFaults } from '../queue/subject.js';
+import type { Finding } from './artifact-checks.js';
+import type { CheckContext } from './checks.js';
+import type { CheckOf } from './criteria.js';
+
+export function pinCheck(check: CheckOf<'evidence'>, repo: string): Promise<Pins> {
+  const inRepo = (path: string): string => resolve(repo, path);
+  const { score, audio, controls, lanes, reharmonise, max_disputed: maxDisputed } = check;
+  const files = { score: inRepo(score), audio: audio.map(inRepo), controls: controls.map(inRepo) };
+  return pin({ ...files, lanes, reharmonise, maxDisputed }, repo);
+}
+
+const digestsFor = ({ replay }: CheckContext): Digests => (replay ? exactDigests() : quickDigests());
+
+async function confirm(
+  pins: Pins,
+  quick: Judgement,
+  digests: Digests,
+  { artifacts, replay }: CheckContext,
+): Promise<Judgement> {
+  const judgement = replay ? await confirmByReplay(pins, quick, artifacts.repo, digests) : quick;
+  if (!judgement.faults.length) {
+    for (const { path, sha256 } of judgement.records.flatMap(({ inputs }) => inputs)) artifacts.note(path, sha256);
+  }
+  return judgement;
+}
+
+/** Only these are kept, since a store holds far more than fits in memory at once. */
+async function recordsOfScore(scoreNow: string, repo: string): Promise<EvidenceRecord[]> {
+  const records: EvidenceRecord[] = [];
+  for (const id of await listRecordIds(defaultStore(repo))) {
+    const { record } = await findRecord(id, defaultStore(repo));
+    if (record?.inputs.some(({ role, sha256 }) => role === 'score' && sha256 === scoreNow)) records.push(record);
+  }
+  return records;
+}
+
+export async function evidenceHolds(check: CheckOf<'evidence'>, context: CheckContext): Promise<Finding> {
+  const { repo } = context.artifacts;
+  const pins = context.approved?.pins.find(({ id }) => id === check.id) ?? (await pinCheck(check, repo));
+  const digests = digestsFor(context);
+  const scoreNow = await digests({ role: 'score', path: resolve(repo, pins.score) });
+  if (!scoreNow) return { passed: false, detail: `${check.score} cannot be read.` };
+
+  // The records nearest to what is asked come first, and the first fault is the one reported.
+  const distance = (record: EvidenceRecord): number => subjectFaults(pins, record, scoreNow, repo).length;
+  const records = (await recordsOfScore(scoreNow, repo)).sort((a, b) => distance(a) - distance(b));
+  const reasons: string[] = [];
+  for (const record of records) {
+    const judgement = await confirm(pins, await judgeRecords(pins, [record], repo, digests), digests, context);
+    reasons.push(...judgement.faults.map(({ reason }) => reason));
+    if (judgement.faults.length) continue;
+    const disputed =
+      pins.kind === 'check' ? ` Disputed notes: ${disputedIn(askedLanes(pins, checkRecords(judgement.records)))}.` : '';
+    return { passed: true, detail: `${judgement.records[0].id} supports ${check.score}.${disputed}` };
+  }
+  const command = pins.kind === 'check' ? 'check' : 'verify';
+  return {
+    passed: false,
+    detail: reasons[0] ?? `No record is about ${check.score} as it is now. \`reharm ${command}\` makes one.`,
+  };
+}
+
+export async function queueSettled(check: CheckOf<'queue_settled'>, context: CheckContext): Promise<Finding> {
+  const { repo } = context.artifacts;
+  const queue = new Map((await readQueue(repo)).items.map((item) => [item.id, item]));
+  // The ids at the time of approval count too, or deleting an item's lines would settle it.
+  const ids = check.items.length ? check.items : [...new Set([...(context.approved?.items ?? []), ...queue.keys()])];
+  if (!ids.length) return { passed: false, detail: 'There is no queue.jsonl with an item in it.' };
+
+  const isParked = ({ state, until }: QueueItem): boolean =>
+    check.allow_blocked && state === 'blocked' && Boolean(until);
+  const open = ids.flatMap((id) => {
+    const item = queue.get(id);
+    return item && (item.state === 'complete' || isParked(item)) ? [] : `${id} (${item?.state ?? 'not in the queue'})`;
+  });
+  if (open.length) return { passed: false, detail: `Not settled: ${names(open)}.` };
+
+  const digests = digestsFor(context);
+  const complete = ids.flatMap((id) => queue.get(id) ?? []).filter(({ state }) => state === 'complete');
+  for (const item of complete) {
+    const { faults } = await confirm(item, await judgeItem(item, repo, digests), digests, context);
+    if (faults.length) return { passed: false, detail: `${item.id} is marked complete, but: ${faults[0].reason}` };
+  }
+  return { passed: true, detail: `Queue items: ${complete.length} complete, ${ids.length - complete.length} blocked.` };
+}

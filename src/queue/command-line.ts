@@ -1,0 +1,28 @@
+// The command that makes the evidence an item takes, ready to paste.
+import { dirname, resolve } from 'node:path';
+import { storedPath } from '../project.js';
+import type { Pins } from './item.js';
+
+const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+/** A folder stands for its stems while it holds just those. */
+async function shortest(files: readonly string[]): Promise<readonly string[]> {
+  if (files.length < 2) return files;
+  const { audioIn } = await import('../audio/list.js');
+  const folder = dirname(files[0]);
+  return (await audioIn(folder).catch(() => [])).join('\0') === files.join('\0') ? [folder] : files;
+}
+
+export async function evidenceCommand(pins: Pins, project: string, cwd: string = process.cwd()): Promise<string> {
+  const fromHere = (path: string): string => (storedPath(resolve(project, path), cwd) || '.').replace(/^-/, './-');
+  if (pins.kind === 'reharmonise') return `reharm verify ${quoted(fromHere(pins.score))} EXPORT.mid`;
+  const audio = await shortest(pins.audio.map(({ path }) => resolve(project, path)));
+  const stemFile = (digest: string): string => pins.audio.find(({ sha256 }) => sha256 === digest)?.path ?? '';
+  const words = [
+    ...[pins.score, ...audio].map(fromHere),
+    ...pins.lanes.flatMap((lane) => ['--lane', lane]),
+    ...pins.controls.flatMap(({ path }) => ['--control', fromHere(path)]),
+    ...pins.stems.flatMap(({ lane, sha256 }) => ['--stem', `${lane}=${fromHere(stemFile(sha256))}`]),
+  ];
+  return `reharm check ${words.map(quoted).join(' ')}`;
+}

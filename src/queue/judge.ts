@@ -1,0 +1,67 @@
+// Whether cited evidence meets an item's pins, from digests alone. `replay-judge.ts` goes on from here.
+import { resolve } from 'node:path';
+import type { Digests } from '../evidence/digests.js';
+import { findRecord } from '../evidence/load.js';
+import type { EvidenceRecord } from '../evidence/record.js';
+import { standingOfRecord } from '../evidence/standing.js';
+import { defaultStore } from '../evidence/store.js';
+import { coverageFaults } from './coverage.js';
+import type { Pins, QueueItem } from './item.js';
+import { itemId } from './item-id.js';
+import { type Fault, FRESH_RECORD, onPinnedFiles, subjectFaults } from './subject.js';
+
+export interface Judgement {
+  /** None means that the evidence holds. */
+  readonly faults: readonly Fault[];
+  /** The records, on the item's own files. Whole only when there is no fault. */
+  readonly records: readonly EvidenceRecord[];
+}
+
+export const failed = (reason: string, until: string): Judgement => ({ faults: [{ reason, until }], records: [] });
+
+/** What would make an unsupported record give way to a supported one. */
+export function remedyFor({ kind, verdict, reasons }: EvidenceRecord): string {
+  if (verdict === 'inconclusive')
+    return `this is settled: ${reasons[0]?.replace(/\.$/, '') ?? 'the audio cannot tell'}`;
+  return `the ${kind === 'check' ? 'score' : 'export'} is corrected, and a supported record of it is submitted`;
+}
+
+/** Every record must hold, so that a friendly one cannot be cited beside a refuted one. */
+export async function judgeRecords(
+  pins: Pins,
+  cited: readonly EvidenceRecord[],
+  project: string,
+  digests: Digests,
+): Promise<Judgement> {
+  if (!cited.length) return failed('It cites no evidence.', FRESH_RECORD);
+  const scoreNow = await digests({ role: 'score', path: resolve(project, pins.score) });
+  if (!scoreNow) return failed(`The score ${pins.score} cannot be read.`, 'the score is back in its place');
+  if (pins.kind === 'reharmonise' && scoreNow !== pins.original.sha256) {
+    return failed(`The original, ${pins.score}, has changed since it was pinned.`, 'the original is restored');
+  }
+
+  const faults = cited.flatMap((record) => subjectFaults(pins, record, scoreNow, project));
+  if (faults.length) return { faults, records: [] };
+  const records = cited.map((record) => onPinnedFiles(pins, record, project));
+  for (const record of records) {
+    const { standing, reason } = await standingOfRecord(record, digests);
+    if (standing === 'stale') faults.push({ reason, until: `that file is restored, or ${FRESH_RECORD}` });
+    else if (standing !== 'sound') faults.push({ reason, until: remedyFor(record) });
+  }
+  return { faults: faults.length ? faults : coverageFaults(pins, records), records };
+}
+
+export async function judgeItem(item: QueueItem, project: string, digests: Digests): Promise<Judgement> {
+  if (itemId(item) !== item.id) {
+    return failed('Its terms were edited in queue.jsonl, and no longer give its id.', 'its first line is restored');
+  }
+  const lookups = await Promise.all(item.evidence.map((id) => findRecord(id, defaultStore(project))));
+  const faults = lookups.flatMap((found) => (found.record ? [] : { reason: found.reason, until: FRESH_RECORD }));
+  if (faults.length) return { faults, records: [] };
+  return judgeRecords(
+    item,
+    lookups.flatMap(({ record }) => record ?? []),
+    project,
+    digests,
+  );
+}

@@ -1,0 +1,89 @@
+// Whether a record is about the files that an item pinned. Paths are no part of a record's id, so only digests count.
+import { existsSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import type { CheckRecord } from '../evidence/check-record.js';
+import type { Input } from '../evidence/common.js';
+import type { EvidenceRecord } from '../evidence/record.js';
+import type { PinnedFile, Pins } from './item.js';
+
+/** Why evidence does not complete an item, and what would. */
+export interface Fault {
+  readonly reason: string;
+  readonly until: string;
+}
+
+export const names = (list: readonly string[]): string =>
+  list.length > 4 ? `${list.slice(0, 3).join(', ')} and ${list.length - 3} more` : list.join(', ');
+
+export const FRESH_RECORD =
+  "a supported record is submitted, made by the item's own command from the files as they are now";
+
+/** Pairs inputs with pinned files one to one. Silent stems can be equal byte for byte, so a like name goes first. */
+function pairUp(inputs: readonly Input[], pinned: readonly PinnedFile[]): Map<Input, PinnedFile> {
+  const pairs = new Map<Input, PinnedFile>();
+  const free = new Set(pinned);
+  for (const byName of [true, false]) {
+    for (const input of inputs.filter((one) => !pairs.has(one))) {
+      const file = [...free].find(
+        ({ path, sha256 }) => sha256 === input.sha256 && (!byName || basename(path) === basename(input.path)),
+      );
+      if (file && free.delete(file)) pairs.set(input, file);
+    }
+  }
+  return pairs;
+}
+
+const inputsOf = (record: EvidenceRecord, wanted: Input['role']): Input[] =>
+  record.inputs.filter(({ role }) => role === wanted);
+
+function audioCauses(pins: Pins, record: CheckRecord): string[] {
+  const audio = inputsOf(record, 'audio');
+  if (!audio.length) return ["was made on the score's own backing track, not on the pinned audio"];
+  const [paired, controls] = [pairUp(audio, pins.audio), pairUp(inputsOf(record, 'control'), pins.controls)];
+  const foreign = audio.filter((input) => !paired.has(input)).map(({ path }) => basename(path));
+  const unused = (files: readonly PinnedFile[], pairs: Map<Input, PinnedFile>): string[] =>
+    files.filter((file) => ![...pairs.values()].includes(file)).map(({ path }) => basename(path));
+  const [leftOut, noControl] = [unused(pins.audio, paired), unused(pins.controls, controls)];
+  const pairings = (stems: Pins['stems']): string =>
+    JSON.stringify(stems.map(({ lane, sha256 }) => [lane, sha256]).sort());
+  const stems = record.request.stems.map(({ lane, input }) => ({ lane, sha256: record.inputs[input]?.sha256 }));
+  if (foreign.length) return [`was made on other audio than the item pins: ${names(foreign)}`];
+  return [
+    ...(leftOut.length ? [`leaves out pinned audio: ${names(leftOut)}`] : []),
+    ...(noControl.length ? [`leaves out a pinned control: ${names(noControl)}`] : []),
+    ...(pairings(stems) === pairings(pins.stems)
+      ? []
+      : ['pairs lanes with stems (--stem) in another way than the item does']),
+  ];
+}
+
+/** `scoreNow` is the digest of the item's score as it lies on the disk. */
+export function subjectFaults(pins: Pins, record: EvidenceRecord, scoreNow: string, project: string): Fault[] {
+  const faults = (...causes: string[]): Fault[] =>
+    causes.map((cause) => ({ reason: `${record.id} ${cause}.`, until: FRESH_RECORD }));
+  const wanted = pins.kind === 'check' ? 'check' : 'verify';
+  if (record.kind !== wanted) return faults(`is a ${record.kind} record, and this item takes ${wanted} records`);
+  const [score, ...more] = inputsOf(record, 'score');
+  if (score?.sha256 !== scoreNow || more.length) {
+    const stale = score?.path === resolve(project, pins.score);
+    return faults(stale ? `is stale: ${pins.score} has changed` : `is about another score than ${pins.score}`);
+  }
+  return record.kind === 'check' ? faults(...audioCauses(pins, record)) : [];
+}
+
+/**
+ * The record with the item's own paths in place of its own. A stem is told by its name, so a record made on renamed
+ * copies does not replay here. Audio that has moved is followed only where it kept its name.
+ */
+export function onPinnedFiles(pins: Pins, record: EvidenceRecord, project: string): EvidenceRecord {
+  const pairs = new Map([
+    ...pairUp(inputsOf(record, 'audio'), pins.audio),
+    ...pairUp(inputsOf(record, 'control'), pins.controls),
+  ]);
+  const pathOf = (input: Input): string => {
+    if (input.role === 'score') return resolve(project, pins.score);
+    const pinned = resolve(project, pairs.get(input)?.path ?? input.path);
+    return !existsSync(pinned) && basename(pinned) === basename(input.path) ? input.path : pinned;
+  };
+  return { ...record, inputs: record.inputs.map((input) => ({ ...input, path: pathOf(input) })) };
+}
