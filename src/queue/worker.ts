@@ -91,7 +91,7 @@ export async function blockItem(id: string, until: string, project: string): Pro
   });
 }
 
-/** `release` puts it back in the queue. Its last session still answers for it until another claims it. */
+/** `release` gives it back to the queue, for any session to claim. */
 export function reopenItem(
   id: string,
   project: string,
