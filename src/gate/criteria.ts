@@ -48,7 +48,7 @@ const checkSchema = z.discriminatedUnion('type', [
     (check) => Object.keys(valueTests).some((test) => test in check),
     `needs one of ${Object.keys(valueTests).join(', ')}`,
   ),
-  checkOf('command', { command: text, timeout: timeout(600), protect: oneOrMore }),
+  checkOf('command', { command: text, timeout: timeout(600), protect: oneOrMore.optional() }),
   checkOf('http_status', {
     url: z.url({ protocol: /^https?$/ }),
     status: z.int().min(100).max(599).default(200),

@@ -1,11 +1,13 @@
 // The scripts that a `command` check runs are part of the criteria: whoever can change them picks the verdict.
+import { existsSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { sha256OfFile } from '../files.js';
 import { storedPath } from '../project.js';
-import type { Criteria } from './criteria.js';
-import type { GatePaths } from './paths.js';
+import type { CheckOf, Criteria } from './criteria.js';
+import { type GatePaths, isInside } from './paths.js';
 
+const SCRIPT = /\.((ba|z)?sh|py|rb|pl|[cm]?[jt]s)$/;
 const LITTER = /^(\.DS_Store|__pycache__|\.pytest_cache|\.git)$/;
 
 async function filesUnder(path: string): Promise<string[]> {
@@ -15,21 +17,23 @@ async function filesUnder(path: string): Promise<string[]> {
   return (await Promise.all(names.map((name) => filesUnder(join(path, name))))).flat();
 }
 
-/** What each command lists under `protect`, and the manifest's whole folder once a command names it. */
-export function protectedPaths({ checks }: Criteria, { repo, manifest }: GatePaths): string[] {
-  const folder = dirname(manifest);
-  const namesFolder = (command: string): boolean =>
-    folder !== repo &&
-    command.split(/[^\p{L}\p{N}_./-]+/u).some((word) => {
-      const path = resolve(repo, word);
-      return path.startsWith(`${folder}/`) || (path === folder && command.includes(`cd ${word}`));
-    });
-  return checks.flatMap((check) =>
-    check.type === 'command'
-      ? [...check.protect.map((path) => resolve(repo, path)), ...(namesFolder(check.command) ? [folder] : [])]
-      : [],
+/** What `protect` lists, or else the scripts that the command names; and the manifest's folder once it names that. */
+function judgesOf({ command, protect }: CheckOf<'command'>, { repo, manifest }: GatePaths): string[] {
+  const inRepo = (path: string): string => resolve(repo, path);
+  const words = command.replace(/\$\{?PWD\}?"?/g, '.').split(/[^\p{L}\p{N}_./*-]+/u);
+  const named = words.filter((word) => !word.includes('*')).map(inRepo);
+  const program = words[0].includes('/') ? inRepo(words[0]) : undefined;
+  const scripts = named.filter(
+    (path) => (SCRIPT.test(path) || path === program) && isInside(path, repo) && existsSync(path),
   );
+  const folder = dirname(manifest);
+  const entersFolder = words.some((word, index) => words[index - 1] === 'cd' && inRepo(word) === folder);
+  const usesFolder = folder !== repo && (entersFolder || words.some((word) => inRepo(word).startsWith(`${folder}/`)));
+  return [...(protect?.map(inRepo) ?? scripts), ...(usesFolder ? [folder] : [])];
 }
+
+export const protectedPaths = ({ checks }: Criteria, paths: GatePaths): string[] =>
+  checks.flatMap((check) => (check.type === 'command' ? judgesOf(check, paths) : []));
 
 /** The digest of each protected file, by its path from the repository. */
 export async function protectedDigests(criteria: Criteria, paths: GatePaths): Promise<Record<string, string>> {

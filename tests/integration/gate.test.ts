@@ -159,6 +159,17 @@ test('a protected file cannot change after the approval', async () => {
   expect((await verifyGate({ cwd: folder })).reasons[0]).toMatch(/changed after.*tests\/a.sh/);
 });
 
+test.each([
+  [{ command: 'sh "$PWD/judge.sh"' }, /changed after.*judge.sh/],
+  [{ command: 'sh judge.sh', protect: [] }, /^$/],
+])('the script of %j is protected unless protect says otherwise', async (check, reason) => {
+  const { folder, write, approve } = gateProject([{ type: 'command', ...check }]);
+  write('judge.sh', 'false');
+  await approve();
+  write('judge.sh', 'true');
+  expect((await verifyGate({ cwd: folder })).reasons.join()).toMatch(reason);
+});
+
 test('http_status follows no redirect and waits no longer than its time-out', async () => {
   const server = createServer(({ url }, response) => {
     if (url !== '/slow') response.writeHead(url === '/' ? 200 : 302, { location: '/' }).end();
