@@ -7,8 +7,9 @@ import { type Candidate, type Generated, type GenerateOptions, generate } from '
 import { groupBy, soundingIn } from '../harmony/spans.js';
 import { STYLES } from '../harmony/styles.js';
 import type { Chord } from '../score/ir.js';
+import { refuseOverwrite } from '../score/overwrite.js';
 import { barCell, cellsByBar } from './chart.js';
-import { passageOption, refuseToOverwrite, wholeNumberOption, withRoleOptions } from './harmony-options.js';
+import { passageOption,  wholeNumberOption, withRoleOptions } from './harmony-options.js';
 import { EXIT, print, printJson, table } from './output.js';
 
 type Options = GenerateOptions & { out: string; json?: boolean };
@@ -60,7 +61,7 @@ async function run(file: string, options: Options): Promise<void> {
   const generated = await generate(file, options);
   const { candidates, shortfall } = generated;
   const paths = candidates.map((_, i) => join(options.out, `candidate-${i + 1}.json`));
-  for (const path of paths) await refuseToOverwrite(file, path);
+  for (const path of paths) await refuseOverwrite(path, [file]);
   for (const [i, path] of paths.entries()) await writeWhole(path, `${JSON.stringify(candidates[i].score)}\n`);
   const names = await readdir(options.out).catch((): string[] => []);
   const stale = names

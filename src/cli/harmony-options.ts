@@ -1,7 +1,7 @@
 // What the reharmonising commands share.
-import { stat } from 'node:fs/promises';
+
 import { type Command, InvalidArgumentError } from 'commander';
-import { InputError } from '../errors.js';
+
 import { parsePassage } from '../harmony/difference.js';
 import type { Passage } from '../score/ir.js';
 
@@ -21,10 +21,3 @@ export function wholeNumberOption(text: string): number {
   return Number(text);
 }
 
-/** Compares the files themselves, since a link or another letter case can name the same one. */
-export async function refuseToOverwrite(input: string, output: string): Promise<void> {
-  const [read, written] = await Promise.all([input, output].map((path) => stat(path).catch(() => undefined)));
-  if (read && read.dev === written?.dev && read.ino === written.ino) {
-    throw new InputError(`${output}: this is the input, and would be overwritten. Choose another --out.`);
-  }
-}

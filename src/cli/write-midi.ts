@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { writeWhole } from '../files.js';
 import { exportMidi } from '../harmony/midi.js';
 import { readScore } from '../score/read.js';
-import { refuseToOverwrite } from './harmony-options.js';
+import { refuseOverwrite } from '../score/overwrite.js';
 import { print, printJson } from './output.js';
 
 export function define(command: Command): void {
@@ -13,7 +13,7 @@ export function define(command: Command): void {
     .addHelpText('after', '\nExample:\n  reharm write-midi out/candidate-1.json --out out/candidate-1.mid')
     .action(async (file: string, { out, json }: { out: string; json?: boolean }) => {
       const bytes = exportMidi(await readScore(file), file);
-      await refuseToOverwrite(file, out);
+      await refuseOverwrite(out, [file]);
       await writeWhole(out, bytes);
       if (json) printJson({ path: out, bytes: bytes.length });
       else print(`Wrote ${out}.`);

@@ -44,24 +44,24 @@ function stretchesOf(
   });
 }
 
+const keptIn = ({ choice, slots }: Stretch): Chord | undefined => (choice.device === 'kept' ? slots[0].original : undefined);
+
+function bassOf(stretch: Stretch): number {
+  const { choice, slots: [slot] } = stretch;
+  if (!slot.ownBass) return choice.bass;
+  const kept = keptIn(stretch);
+  if (kept && near(kept.quarter, stretch.quarter)) return kept.bass ?? kept.root;
+  return slot.bass !== undefined && has(choice.tones, slot.bass) ? slot.bass : choice.root;
+}
+
 function chartOf(stretches: readonly Stretch[]): Chord[] {
-  const keptAt = ({ choice, slots }: Stretch): Chord | undefined =>
-    choice.device === 'kept' ? slots[0].original : undefined;
   const symbols = stretches.map((stretch) => {
-    const { choice, slots } = stretch;
-    const kept = keptAt(stretch);
-    const asWritten = kept && kept.source !== 'inferred' && (kept.bass ?? kept.root) === choice.bass;
-    return asWritten
-      ? kept.symbol
-      : symbolOf(
-          choice,
-          slots[0].key,
-          has(choice.tones, choice.bass) || kept?.bass === choice.bass ? choice.bass : choice.root,
-        );
+    const [kept, bass] = [keptIn(stretch), bassOf(stretch)];
+    return kept && (kept.bass ?? kept.root) === bass ? kept.symbol : symbolOf(stretch.choice, stretch.slots[0].key, bass);
   });
   return stretches.map((stretch, i) => {
     const { quarter, quarters, choice, slots } = stretch;
-    const kept = keptAt(stretch);
+    const [kept, bass] = [keptIn(stretch), bassOf(stretch)];
     const changedAt = slots.find(({ original }) => original.root !== choice.root) ?? slots[0];
     return {
       bar: slots[0].bar.number,
@@ -70,11 +70,9 @@ function chartOf(stretches: readonly Stretch[]): Chord[] {
       symbol: symbols[i],
       root: choice.root,
       pitchClasses: listTones(choice.tones),
-      ...(choice.bass !== choice.root && /\/[A-G]/.test(symbols[i]) && { bass: choice.bass }),
+      ...(bass !== choice.root && { bass }),
       roman: romanOf(choice, slots[0].key),
-      ...(kept
-        ? { source: kept.source, confidence: kept.confidence }
-        : { source: 'generated', reason: reasonFor(choice, changedAt, symbols[i + 1] ?? 'the end') }),
+      ...(kept ? { source: kept.source, confidence: kept.confidence } : { source: 'generated', reason: reasonFor(choice, changedAt, symbols[i + 1] ?? 'the end') }),
     };
   });
 }

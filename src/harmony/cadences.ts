@@ -16,17 +16,28 @@ const PHRASE_BARS = 2.9;
 const degreeOf = ({ original, key }: Slot): number => pitchClass(original.root - key.tonic);
 const restsOn = (slot: Slot): boolean => degreeOf(slot) === 0 || degreeOf(slot) === 7;
 
-/** The slots in which the tune comes to rest on the tonic or the dominant, longest rests first. */
+/** A phrase end needs this much: the tune's rest in bars, plus these for the other signs of one. */
+const SIGNS = { needed: 0.8, fourthBar: 0.3, afterDominant: 0.2, tonicInTune: 0.1, onDominant: 0.1 };
+
+/** The slots in which the tune comes to rest on the tonic or the dominant, clearest first. */
 function phraseEnds(slots: readonly Slot[], melody: readonly Note[]): number[] {
   const line = strokesOf(melody).map(topOf);
+  const firstBar = slots.find((slot) => slot.accent === 'downbeat')?.bar.number ?? 1;
   const rests = line
     .map((note, i) => {
       // A syncopated last note belongs to the chord that it anticipates.
       const index = indexAt(slots, note.quarter + Math.min(0.5, note.quarters / 2));
-      const bars = ((line[i + 1]?.quarter ?? Infinity) - note.quarter) / meterQuarters(slots[index].bar);
-      return { index, bars, weight: Math.min(bars, 9) + (note.pitch % 12 === slots[index].key.tonic ? 0.1 : 0) };
+      const { bar, key, original } = slots[index];
+      const bars = ((line[i + 1]?.quarter ?? Infinity) - note.quarter) / meterQuarters(bar);
+      const before = slots[indexAt(slots, Math.max(original.quarter, bar.quarter) - 0.1)];
+      const weight =
+        Math.min(bars, 9) + (degreeOf(slots[index]) === 7 ? SIGNS.onDominant : 0) +
+        ((bar.number - firstBar) % 4 === 3 ? SIGNS.fourthBar : 0) +
+        (degreeOf(before) === 7 && original.root === key.tonic ? SIGNS.afterDominant : 0) +
+        (note.pitch % 12 === key.tonic && original.root === key.tonic ? SIGNS.tonicInTune : 0);
+      return { index, bars, weight };
     })
-    .filter(({ index, bars }) => bars >= 0.45 && restsOn(slots[index]))
+    .filter(({ index, bars, weight }) => bars > 0.3 && weight >= SIGNS.needed && restsOn(slots[index]))
     .sort((a, b) => b.weight - a.weight || b.index - a.index);
   const barsApart = (a: number, b: number): number =>
     Math.abs(slots[a].quarter - slots[b].quarter) / meterQuarters(slots[a].bar);

@@ -9,6 +9,7 @@ import { countTones, pitchClass, type Sonority, sonorityOf, type Tones, thirdOf 
 import { type Device, type Entry, vocabularyOf } from './vocabulary.js';
 
 export interface Choice extends Sonority {
+  /** What a new bass line plays. Over the song's own bass it is the root, and means nothing. */
   readonly bass: number;
   /** "kept" is the original chord, and "eased" is that chord changed just enough to clear the melody. */
   readonly device: Device | 'kept' | 'eased';
@@ -35,7 +36,16 @@ type Plain = Omit<Choice, 'held' | 'fresh' | 'cost'> & { readonly rarity: number
 /** Choices that fit worse than the best by this much for each repeat are not worth searching. */
 const BEAM = 3;
 /** By the number of notes shared with the original: a substitute keeps its function through them. */
-const ESTRANGEMENT = [0.55, 0.3, 0, 0];
+const ESTRANGEMENT = [0.35, 0.2, 0, 0];
+/** From the original's function to the new chord's. Rest where there was tension, or the reverse, unhinges a phrase. */
+const CHANGE_OF_FUNCTION = {
+  tonic: { tonic: 0, subdominant: 0.2, dominant: 0.7, backdoor: 0.35 },
+  subdominant: { tonic: 0.45, subdominant: 0, dominant: 0.6, backdoor: 0.1 },
+  dominant: { tonic: 0.55, subdominant: 0.1, dominant: 0, backdoor: 0 },
+  backdoor: { tonic: 0.4, subdominant: 0.1, dominant: 0, backdoor: 0 },
+} as const;
+/** Other things being equal, the original stays. */
+const NEEDLESS_CHANGE = 0.15;
 
 function fromEntry({ degree, quality, inversion, device, leadsTo, rarity }: Entry, slot: Slot): Plain {
   const chord = sonority(slot.key.tonic + degree, quality);
@@ -43,7 +53,7 @@ function fromEntry({ degree, quality, inversion, device, leadsTo, rarity }: Entr
   const modal = device === 'diatonic' || device === 'mixture';
   return {
     ...chord,
-    bass: slot.bass ?? pitchClass(chord.root + inversion),
+    bass: pitchClass(chord.root + inversion),
     device: modal ? (inScale ? 'diatonic' : 'mixture') : device,
     leadsTo: leadsTo.map((next) => pitchClass(slot.key.tonic + next)),
     bound: !(modal && inScale),
@@ -59,7 +69,7 @@ function keptIn(slot: Slot, vocabulary: readonly Plain[]): Plain {
   const chord = sonorityOf(slot.original);
   const onRoot = vocabulary.filter((each) => each.root === chord.root && thirdOf(each) === thirdOf(chord));
   const like = onRoot.find((each) => each.tones === chord.tones) ?? onRoot[0];
-  const bass = slot.bass ?? slot.original.bass ?? chord.root;
+  const bass = slot.ownBass ? chord.root : (slot.original.bass ?? chord.root);
   const bound = (chord.tones & ~slot.scale) !== 0;
   return { ...chord, bass, device: 'kept', leadsTo: like?.leadsTo ?? [pitchClass(chord.root + 5)], bound, rarity: 0 };
 }
@@ -72,7 +82,7 @@ function easedFrom(kept: Plain, clashes: (chord: Plain) => Tones): Plain[] {
   if (widened.tones === kept.tones) return [];
   const suspensions = (['sus4', 'sus2'] as const).map((quality) => ({
     ...widened,
-    ...sonority(kept.root, quality),
+    ...sonority(kept.root, quality), bass: kept.root,
     rarity: quality === 'sus4' ? 0.2 : 0.6,
   }));
   return [widened, ...suspensions];
@@ -87,19 +97,36 @@ function keeps(anchor: Anchor, chord: Plain, kept: Plain, slot: Slot): boolean {
   return sameChord || suspended || (chord.device === 'tritone' && chord.root === pitchClass(kept.root + 6));
 }
 
+type HarmonicFunction = keyof typeof CHANGE_OF_FUNCTION;
+
+function functionOf(chord: Sonority, { tonic, mode }: Slot['key']): HarmonicFunction {
+  const degree = pitchClass(chord.root - tonic);
+  if (degree === 7 || degree === 11) return 'dominant';
+  if (degree === 10) return 'backdoor';
+  return [0, 3, 4].includes(degree) || (degree === 9 && mode === 'major') ? 'tonic' : 'subdominant';
+}
+
 function costIn(slot: Slot, chord: Plain, kept: Plain): number {
   const own = chord.device === 'kept' || chord.device === 'eased';
   const fit = melodyCost(slot, chord) + chord.rarity * Math.max(0.5, slot.units);
   // The composer's own chord has earned some trust, and stands on the composer's own bass.
-  if (own) return 0.7 * fit;
+  if (own) return 0.6 * fit;
   const shared = Math.min(3, countTones(chord.tones & kept.tones));
-  return fit + crossRelationCost(slot, chord) + bassCost(slot, chord) + slot.units * (0.05 + ESTRANGEMENT[shared]);
+  const [was, is] = [kept, chord].map((each) => functionOf(each, slot.key));
+  const leadsOn = chord.device !== 'diatonic' && chord.device !== 'mixture';
+  const losesLeadingTone = was === 'dominant' && chord.root === kept.root && thirdOf(chord) === 3 && thirdOf(kept) === 4;
+  const newFunction = leadsOn ? 0.15 : CHANGE_OF_FUNCTION[was][losesLeadingTone ? 'tonic' : is];
+  // Later in the bar, a chord of another function only leads to the next bar.
+  const departure = (ESTRANGEMENT[shared] + newFunction) * (slot.accent === 'downbeat' ? 1.3 : 0.7);
+  // A diminished chord passes: it belongs at the end of a bar.
+  const lingers = chord.device === 'diminished' && slot.accent === 'downbeat' ? 0.5 : 0;
+  return fit + lingers + crossRelationCost(slot, chord) + bassCost(slot, chord) + slot.units * (NEEDLESS_CHANGE + departure);
 }
 
 /** Never empty: the original chord, eased if need be, is always among them. */
 export function choicesFor({ slots, anchors }: Place): Choice[] {
   const [slot] = slots;
-  const entries = vocabularyOf(slot.key.mode).filter((entry) => slot.bass === undefined || entry.inversion === 0);
+  const entries = vocabularyOf(slot.key.mode).filter((entry) => !slot.ownBass || entry.inversion === 0);
   const vocabulary = entries.map((entry) => fromEntry(entry, slot));
   const kept = keptIn(slot, vocabulary);
   const states = slot.accent === 'downbeat' ? [false] : [false, true];
@@ -107,7 +134,7 @@ export function choicesFor({ slots, anchors }: Place): Choice[] {
 
   const clashes = (chord: Plain, struck = true): Tones =>
     slots.reduce(
-      (all, each) => all | clashesIn(each, chord, struck, each.bass === undefined ? chord.bass : undefined),
+      (all, each) => all | clashesIn(each, chord, struck, each.ownBass ? undefined : chord.bass),
       0,
     );
   const others = vocabulary.filter(

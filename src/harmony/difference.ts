@@ -13,10 +13,11 @@ export interface Harmonisation {
   readonly accompaniment: readonly Note[];
 }
 
-/** Another chord, and not the same one with a note more or less: C is not told from Cmaj7, C6, C7 or Am7. */
+/** Another chord, and not the same one in another colour: C is not told from Cmaj7, C6, C7, Csus4 or Am7. */
 export function differs(a: Sonority, b: Sonority): boolean {
   const eachHasItsOwn = (a.tones & ~b.tones) !== 0 && (b.tones & ~a.tones) !== 0;
-  return eachHasItsOwn && (a.root !== b.root || thirdOf(a) !== thirdOf(b));
+  if (!eachHasItsOwn || a.root !== b.root) return eachHasItsOwn;
+  return thirdOf(a) !== thirdOf(b) && thirdOf(a) !== 0 && thirdOf(b) !== 0;
 }
 
 /** An eighth of a beat either way, so that a copy played with a human touch is still a copy. */

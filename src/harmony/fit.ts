@@ -14,7 +14,7 @@ const TENSIONS = {
   suspended: [0, 3, 0.6, 2, 3, 1, 3, 0, 3, 0.9, 0.8, 3],
 } as const;
 const PASSING_DISCOUNT = 0.35;
-const CONTRADICTION = 1.5;
+const CONTRADICTION = 2;
 
 function tensionsOver(chord: Sonority): readonly number[] {
   if (isDominantSeventh(chord)) return TENSIONS.dominant;
@@ -67,7 +67,7 @@ export function crossRelationCost(slot: Slot, chord: Sonority): number {
   const against = contradicts(chord, slot.key);
   const sounding = tonesOf(slot.melody.map((note) => note.pitch));
   const beside = slot.melody.reduce((tones, note) => tones | note.tonesBeside, 0);
-  return sounding & against ? CONTRADICTION : beside & against ? CONTRADICTION / 8 : 0;
+  return sounding & against ? CONTRADICTION : beside & against ? CONTRADICTION / 3 : 0;
 }
 
 /** What it costs to stand the chord on the song's own bass. Infinity when the bass does not belong to it. */

@@ -19,8 +19,8 @@ import type { RoleChoice } from './roles.js';
 import { type Lattice, latticeOf, type Node, search } from './search.js';
 import { slotsOf } from './slots.js';
 import { rounded, sum } from './spans.js';
-import { STYLES, type Style, styleNamed } from './styles.js';
-import { countTones } from './tones.js';
+import { STYLES, type Style, styleNamed, tasteOf } from './styles.js';
+
 
 export interface GenerateOptions extends RoleChoice {
   /** By default 3. */
@@ -49,13 +49,13 @@ export interface Generated {
 export const MOST_CANDIDATES = 12;
 const MOST_BARS = 4000;
 /** Rewards for new harmony, tried in turn. Past the last, chords would be chosen for being new and not for fitting. */
-const PUSHES = [0.2, 0.3, 0.4, 0.5, 0.6, 0.75, 0.9, 1.1, 1.3, 1.6, 2, 2.5];
+const PUSHES = [0, 0.15, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.95, 1.1, 1.3, 1.6, 2, 2.5, 3];
 /** A candidate aims a little past the least that counts as distinct. */
 const AIMED_SHARE = 0.3;
 /** A style's own chords must lie under this share of the melody's notes, or it is another style in disguise. */
 const OWN_SHARE = { aimed: 0.14, least: 0.04 };
 /** How far the seed may sway the choice between chords that fit about as well. */
-const WHIM = 0.15;
+const WHIM = 0.2;
 
 interface Job {
   readonly song: SongMap;
@@ -108,10 +108,8 @@ function pick(
     const reward =
       (choice.fresh ? PUSHES[pushes.fresh] : 0) +
       (isOwn(style, choice) && choice.device !== 'diatonic' ? PUSHES[pushes.own] * (choice.fresh ? 1 : 0.5) : 0) +
-      sum(rivals, ({ picks }, i) => (differs(picks[node.index], choice) ? PUSHES[pushes.rivals[i]] - PUSHES[0] : 0));
-    const taste =
-      (countTones(choice.tones) > 3 ? style.seventhCost : 0) +
-      WHIM * whim(seed, rivals.length, node.index, choice.root);
+      sum(rivals, ({ picks }, i) => (differs(picks[node.index], choice) ? PUSHES[pushes.rivals[i]]  : 0));
+    const taste = tasteOf(style, choice) + (choice.fresh ? WHIM * whim(seed, rivals.length, node.index, choice.root) : 0);
     return choice.cost + units * taste - stake * reward;
   });
 }

@@ -12,7 +12,7 @@ const DEGREE_WEIGHTS = {
 } as const;
 const SCALES = { major: [0, 2, 4, 5, 7, 9, 11], minor: [0, 2, 3, 5, 7, 8, 10] } as const;
 /** In the same unit, a bar's worth of evidence. A new key has to hold for some bars to pay for itself. */
-const BONUS = { tonicChord: 0.25, dominantToTonic: 0.3, firstChord: 0.7, lastChord: 2, signature: 0.1, keyChange: -5 };
+const BONUS = { tonicChord: 0.45, dominantToTonic: 0.3, firstChord: 0.7, lastChord: 2, signature: 0.1, keyChange: -4 };
 
 const KEYS = (['major', 'minor'] as const).flatMap((mode) => PITCH_CLASSES.map((tonic) => ({ tonic, mode })));
 type PlainKey = (typeof KEYS)[number];

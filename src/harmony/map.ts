@@ -7,7 +7,7 @@ import { findKeys, keyAt } from './keys.js';
 import { romanOf, symbolOf } from './names.js';
 import { meterQuarters } from './pulse.js';
 import { findRoles, notesOfRole, type RoleChoice } from './roles.js';
-import { findSections, type Section, withoutChordMarkers } from './sections.js';
+import { findSections, type Section } from './sections.js';
 import { endOf, inTimeOrder, SLACK_QUARTERS, soundingIn } from './spans.js';
 import { bearsHarmony, listTones, sonorityOf } from './tones.js';
 
@@ -125,9 +125,8 @@ export function mapScore(score: Score, choice: RoleChoice = {}, file = 'the scor
           const symbol = chord.source === 'inferred' ? symbolOf(sound, key, chord.bass) : chord.symbol;
           return { ...chord, symbol, roman: romanOf(sound, key) };
         });
-  const bars = withoutChordMarkers(score.bars);
-  const sections = findSections(bars, parts.melody, chords);
-  return { ...score, bars, chords, keys, roles, sections, missing: whatIsMissing(score, roles, chords) };
+  const sections = findSections(score.bars, parts.melody, chords);
+  return { ...score, chords, keys, roles, sections, missing: whatIsMissing(score, roles, chords) };
 }
 
 export async function map(scorePath: string, choice: RoleChoice = {}): Promise<SongMap> {

@@ -47,13 +47,15 @@ function sameRootCost(from: Choice, to: Choice): number {
 
 function progressionCost(from: Choice, to: Choice, before: Slot, slot: Slot): number {
   const asWritten = !from.fresh && !to.fresh && from.root === before.original.root && to.root === slot.original.root;
-  if (isOwn(from) && isOwn(to)) return 0;
+  
   if (from.root === to.root) return sameRootCost(from, to);
+  // A suspension is heard to resolve, unless the melody leaves no room for that.
+  if (thirdOf(from) === 0 && !isOwn(from)) return from.leadsTo.includes(to.root) ? 0.5 : WRONG;
   if (asWritten && !isApproach(from)) return 0;
   const rank = from.leadsTo.indexOf(to.root);
   // A dominant may hand over to its own tritone substitute.
   if (to.device === 'tritone' && distance(from.root, to.root) === 6 && thirdOf(from) === 4) return 0.2;
-  if (rank >= 0) return lands(from, to, slot.bass !== undefined) ? Math.min(0.3, 0.06 * rank) : WRONG;
+  if (rank >= 0) return lands(from, to, slot.ownBass) ? Math.min(0.3, 0.06 * rank) : WRONG;
   if (from.bound) return WRONG;
   if (isDominantSeventh(from)) return 1.6;
   if (isDiminished(from) || thirdOf(from) === 0) return 1.5;
@@ -63,8 +65,8 @@ function progressionCost(from: Choice, to: Choice, before: Slot, slot: Slot): nu
 
 /** The semitones that the voices must move between two chords, less what a plain change such as C to F takes. */
 function voiceLeadingCost(from: Choice, to: Choice): number {
-  const near1 = from.tones | (from.tones << 1) | (from.tones >> 1) | (from.tones << 11) | (from.tones >> 11);
-  const moved = countTones(to.tones & ~from.tones) + countTones(to.tones & ~near1);
+  const withinSemitone = from.tones | (from.tones << 1) | (from.tones >> 1) | (from.tones << 11) | (from.tones >> 11);
+  const moved = countTones(to.tones & ~from.tones) + countTones(to.tones & ~withinSemitone);
   return 0.05 * Math.max(0, moved - 3);
 }
 
@@ -77,36 +79,36 @@ function bassLineCost(from: Choice, to: Choice): number {
   return leaves + enters + (step === 6 && to.device !== 'tritone' ? 0.4 : 0);
 }
 
-export function motionCost(from: Choice, to: Choice, before: Slot, slot: Slot): number {
-  const same = sameChord(from, to);
-  if (!near(endOf(before), slot.quarter)) return to.held || (from.bound && !isOwn(from)) ? WRONG : 0;
-  if (slot.accent !== 'downbeat' && to.held !== same) return WRONG;
-  const changedHere = before.original.root !== slot.original.root || thirdOfOriginal(before) !== thirdOfOriginal(slot);
-  if (same) {
-    if (from.device !== to.device && !isOwn(from) && !isOwn(to)) return WRONG;
-    if (slot.accent !== 'downbeat') return changedHere ? 0.15 : from.device === 'diminished' ? 0.3 : 0;
-    if (isOwn(from) && isOwn(to) && (from.held || before.original === slot.original) && !before.open) return 0;
-    // A chord that came in off the downbeat and is held over the bar line makes the music limp.
-    const limps =
-      before.accent !== 'downbeat' && !from.held && !(isOwn(from) && near(before.quarter, before.original.quarter));
-    return (limps ? 1.2 : 0) + (changedHere ? 0.7 : 0) + (from.bound && !isOwn(from) ? 0.9 : from.fresh ? 0.3 : 0.1);
-  }
-  const extra = before.original === slot.original || !changedHere ? EXTRA_CHANGE[slot.accent] : 0;
-  const ownBass = slot.bass !== undefined;
-  // Over a bar line, a chord with only its colour changed still sounds like no change.
-  const stalls =
-    slot.accent === 'downbeat' &&
-    from.root === to.root &&
-    thirdOf(from) === thirdOf(to) &&
-    (changedHere || (before.accent !== 'downbeat' && !from.held)) &&
-    !(isOwn(from) && isOwn(to));
-  return (
-    extra +
-    (stalls ? 0.8 : 0) +
-    progressionCost(from, to, before, slot) +
-    (isOwn(from) && isOwn(to) ? 0 : voiceLeadingCost(from, to) + (ownBass ? 0 : bassLineCost(from, to)))
-  );
+const thirdOfOriginal = ({ original }: Slot): number => (original.pitchClasses.includes((original.root + 4) % 12) ? 4 : 3);
+
+/** What it costs for the harmony to stand still over a bar line. */
+function stallCost(from: Choice, before: Slot, originalMoves: boolean): number {
+  // A chord that came in off the downbeat and is held over the bar line makes the music limp.
+  const pushed = before.accent !== 'downbeat' && !from.held;
+  const asWritten = !from.fresh && near(before.quarter, before.original.quarter);
+  return (pushed && !asWritten ? 1.2 : 0) + (originalMoves ? 0.7 : 0);
 }
 
-const thirdOfOriginal = ({ original }: Slot): number =>
-  original.pitchClasses.includes((original.root + 4) % 12) ? 4 : 3;
+export function motionCost(from: Choice, to: Choice, before: Slot, slot: Slot): number {
+  if (!near(endOf(before), slot.quarter)) return to.held || (from.bound && !isOwn(from)) ? WRONG : 0;
+  const same = sameChord(from, to);
+  const downbeat = slot.accent === 'downbeat';
+  if (!downbeat && to.held !== same) return WRONG;
+  const originalMoves = before.original.root !== slot.original.root || thirdOfOriginal(before) !== thirdOfOriginal(slot);
+  if (same) {
+    if (from.device !== to.device && !isOwn(from) && !isOwn(to)) return WRONG;
+    if (from.device === 'diminished') return downbeat ? WRONG : 0.6;
+    if (!downbeat) return originalMoves ? 0.15 : 0;
+    return stallCost(from, before, originalMoves) + (from.bound && !isOwn(from) ? 0.9 : from.fresh ? 0.3 : 0.1);
+  }
+  const extra = before.original === slot.original || !originalMoves ? EXTRA_CHANGE[slot.accent] : 0;
+  if (isOwn(from) && isOwn(to)) return extra;
+  const recoloured = downbeat && from.root === to.root && thirdOf(from) === thirdOf(to);
+  return (
+    extra +
+    (recoloured ? stallCost(from, before, originalMoves) : 0) +
+    progressionCost(from, to, before, slot) +
+    voiceLeadingCost(from, to) +
+    (slot.ownBass ? 0 : bassLineCost(from, to))
+  );
+}

@@ -1,11 +1,13 @@
 // Compares one part of an export with the original's, note for note.
 import type { Difference, PartName, Proof, ProvedNote } from '../evidence/verify-record.js';
 import { drumName } from '../score/drums.js';
-import type { Bar, Note } from '../score/ir.js';
+import type { Note } from '../score/ir.js';
 import { positionLabel } from '../score/position.js';
 import { barAt } from '../score/time.js';
 import { TICKS_PER_QUARTER } from '../score/write-midi.js';
-import { pitchName } from './names.js';
+import { keyAt } from './keys.js';
+import type { SongMap } from './map.js';
+import { pitchNameIn } from './names.js';
 import { endOf, groupBy, inTimeOrder } from './spans.js';
 
 /** Onsets and ends are compared in whole ticks: only the rounding of an odd tuplet is forgiven. */
@@ -30,6 +32,7 @@ function asMidiHolds(notes: readonly Note[]): Note[] {
     .sort(inTimeOrder);
 }
 
+type Setting = Pick<SongMap, 'bars' | 'keys'>;
 type Pair = readonly [original: Note | undefined, exported: Note | undefined];
 
 /** Pairs notes one to one, by ever weaker likeness. What is left over stands alone. */
@@ -60,9 +63,9 @@ function pairUp(original: readonly Note[], exported: readonly Note[]): Pair[] {
   ];
 }
 
-function changeIn(part: PartName, was: Note, is: Note, bars: readonly Bar[]): [Difference['kind'], string] | undefined {
+function changeIn(part: PartName, was: Note, is: Note, song: Setting): [Difference['kind'], string] | undefined {
   const drums = part === 'drums';
-  if (was.pitch !== is.pitch) return ['pitch', `became ${drums ? drumName(is.pitch) : pitchName(is.pitch)}`];
+  if (was.pitch !== is.pitch) return ['pitch', `became ${drums ? drumName(is.pitch) : pitchNameIn(is.pitch, keyAt(song.keys, was.quarter))}`];
   if (tick(was.quarter) !== tick(is.quarter)) {
     const quarters = short(is.quarter - was.quarter);
     return ['onset', `starts ${Math.abs(quarters)} quarters ${quarters > 0 ? 'late' : 'early'}`];
@@ -70,7 +73,7 @@ function changeIn(part: PartName, was: Note, is: Note, bars: readonly Bar[]): [D
   if (!drums && tick(endOf(was)) !== tick(endOf(is))) {
     return ['length', `lasts ${short(is.quarters)} quarters, not ${short(was.quarters)}`];
   }
-  if (barAt(bars, tick(was.quarter) / PROOF_TICKS_PER_QUARTER).number !== is.bar) {
+  if (barAt(song.bars, tick(was.quarter) / PROOF_TICKS_PER_QUARTER).number !== is.bar) {
     return ['bar', `falls in the export's bar ${is.bar}, since the meter differs`];
   }
   if (is.velocity < SILENCED_SHARE * was.velocity)
@@ -78,13 +81,13 @@ function changeIn(part: PartName, was: Note, is: Note, bars: readonly Bar[]): [D
   return is.glide && !was.glide ? ['bent', 'is bent off its pitch'] : undefined;
 }
 
-function differenceIn(part: PartName, [original, exported]: Pair, bars: readonly Bar[]): Difference | undefined {
+function differenceIn(part: PartName, [original, exported]: Pair, song: Setting): Difference | undefined {
   const note = (original ?? exported) as Note;
   const alone: [Difference['kind'], string] = original ? ['missing', 'is missing'] : ['added', 'was added'];
-  const change = original && exported ? changeIn(part, original, exported, bars) : alone;
+  const change = original && exported ? changeIn(part, original, exported, song) : alone;
   if (!change) return undefined;
-  const bar = barAt(bars, note.quarter);
-  const name = part === 'drums' ? drumName(note.pitch) : `${part} ${pitchName(note.pitch)}`;
+  const bar = barAt(song.bars, note.quarter);
+  const name = part === 'drums' ? drumName(note.pitch) : `${part} ${pitchNameIn(note.pitch, keyAt(song.keys, note.quarter))}`;
   return {
     kind: change[0],
     bar: bar.number,
@@ -94,16 +97,16 @@ function differenceIn(part: PartName, [original, exported]: Pair, bars: readonly
   };
 }
 
-/** `bars` are the original's. */
+/** `song` is the original. */
 export function prove(
   part: PartName,
   original: readonly Note[],
   exported: readonly Note[],
-  bars: readonly Bar[],
+  song: Setting,
 ): Omit<Proof, 'tracks'> {
   const quarterOf = (difference: Difference): number => (difference.original ?? difference.exported)?.quarter ?? 0;
   const differences = pairUp(asMidiHolds(original), asMidiHolds(exported))
-    .flatMap((pair) => differenceIn(part, pair, bars) ?? [])
+    .flatMap((pair) => differenceIn(part, pair, song) ?? [])
     .sort((a, b) => quarterOf(a) - quarterOf(b));
   const lost = differences.filter((difference) => difference.original);
   const lostIn = groupBy(lost, (difference) => difference.bar);

@@ -2,7 +2,7 @@
 import { InputError } from '../errors.js';
 import type { Note, Role, Roles, Score, Track } from '../score/ir.js';
 import { lowerLine, singleShare, strokesOf, topOf, upperLine } from './lines.js';
-import { best, inTimeOrder, quantile, rounded, shareOf } from './spans.js';
+import { best, groupBy, inTimeOrder, quantile, rounded, shareOf } from './spans.js';
 
 /** Track names, as `--melody` and `--bass` take them. */
 export interface RoleChoice {
@@ -16,6 +16,8 @@ const BASS_NAME = /bass(?!oon| clar)|\bbajo\b|\bbaixo\b/i;
 /** A part that sounds one note at this share of its strokes is a line, double stops and all. */
 const LINE_SHARE = 0.7;
 const LEAST_TUNEFULNESS = 0.3;
+/** The least that another player's line needs to count as the melody too. */
+const SOLO = { bars: 4, tunefulness: 0.6, pitch: 57 };
 
 const medianPitch = (notes: readonly Note[]): number =>
   quantile(
@@ -96,7 +98,30 @@ function findMelody(score: Score, tracks: readonly Track[]): Role | undefined {
   if (rivals.length === 0) return undefined;
   const [{ track, notes, tuneful, single, merit }, second] = rivals;
   const confidence = tuneful * (single < LINE_SHARE ? 0.7 : 0.95) * (merit / (merit + (second?.merit ?? 0) / 2));
-  return roleOf([track], notes, 'inferred', confidence);
+  const others = tracks.filter((other) => other !== track && !looksLikeBass(other));
+  const handedOver = barCount(notes) < score.bars.length / 2 ? leadsElsewhere(others, notes) : [];
+  return roleOf([track, ...others], [...notes, ...handedOver], 'inferred', confidence);
+}
+
+/** In a band the lead passes from player to player: these are the others' solos, in bars where `main` rests. */
+function leadsElsewhere(tracks: readonly Track[], main: readonly Note[]): Note[] {
+  const taken = new Set(main.map((note) => note.bar));
+  const solos = tracks.flatMap((track) => {
+    const runs: Note[][] = [];
+    for (const [bar, notes] of groupBy(track.notes, (note) => note.bar)) {
+      if (taken.has(bar) || !isLine(notes)) continue;
+      if (bar - (runs.at(-1)?.at(-1)?.bar ?? -Infinity) <= 2) runs[runs.length - 1].push(...notes);
+      else runs.push(notes);
+    }
+    return runs.filter((run) => barCount(run) >= SOLO.bars && tunefulness(run) >= SOLO.tunefulness && medianPitch(run) >= SOLO.pitch);
+  });
+  return solos
+    .sort((a, b) => medianPitch(b) - medianPitch(a))
+    .flatMap((solo) => {
+      if (solo.some((note) => taken.has(note.bar))) return [];
+      for (const note of solo) taken.add(note.bar);
+      return solo;
+    });
 }
 
 /** The top of block chords moves about once a bar, where a hymn tune moves on most beats. */

@@ -28,6 +28,8 @@ export interface Lattice {
 }
 
 const MOST_SWEEPS = 6;
+/** No move's cost lies further below zero, so a path that is behind by more need not be tried. */
+const MOST_SAVED = 0.5;
 
 const otherEnd = (edge: Edge, node: Node): Node => (edge.from === node ? edge.to : edge.from);
 
@@ -107,9 +109,11 @@ function solveRun(run: readonly Node[], costs: readonly Float64Array[], picked: 
       let cheapest = Infinity;
       for (let theirs = 0; theirs < earlier.length; theirs++) {
         let total = earlier[theirs];
-        if (total === Infinity) continue;
+        if (total - MOST_SAVED * node.slots.length >= cheapest) continue;
         for (const edge of links) total += edgeCost(edge, node, mine, theirs);
-        if (total < cheapest) [cheapest, from[mine]] = [total, theirs];
+        if (total >= cheapest) continue;
+ cheapest = total;
+ from[mine] = theirs;
       }
       for (const edge of outside)
         cheapest += edgeCost(edge, node, mine, edge.from === edge.to ? mine : picked[otherEnd(edge, node).index]);

@@ -11,17 +11,9 @@ export interface Section {
   readonly source: 'written' | 'inferred';
 }
 
-const CHORD_SYMBOL = /^[A-G][b#]?(m|maj|Maj|dim|aug|sus|add|[\d(),b#+/A-G])*$/;
 /** The share of a section that must match an earlier one for it to take that letter. */
 const ALIKE_SHARE = 0.7;
 const LETTERS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ';
-
-/** In a MIDI file, chord symbols and section names are both markers. Only symbols come on most bars. */
-export function withoutChordMarkers(bars: readonly Bar[]): Bar[] {
-  const marked = bars.filter((bar) => bar.section);
-  const symbols = marked.length > bars.length / 3 && marked.every((bar) => CHORD_SYMBOL.test(bar.section ?? ''));
-  return bars.map(({ section, ...bar }) => (symbols || !section ? bar : { ...bar, section }));
-}
 
 function likeness(a: readonly string[], b: readonly string[]): number {
   const [inA, inB] = [new Set(a), new Set(b)];

@@ -30,6 +30,8 @@ export interface Slot extends Span {
   readonly scale: Tones;
   readonly melody: readonly TuneNote[];
   readonly bassNotes: readonly Note[];
+  /** Whether the song has a bass of its own. If not, the chords choose one. */
+  readonly ownBass: boolean;
   /** The pitch class that the song's own bass holds here. */
   readonly bass: number | undefined;
   /** Whether it lies in the bars to be reharmonised. */
@@ -163,7 +165,7 @@ export function slotsOf(song: SongMap, parts: Parts, passage?: Passage): Slot[] 
         key,
         scale: scales.get(key) ?? 0,
         melody: melodyIn[i],
-        bassNotes: bassIn[i],
+        bassNotes: bassIn[i], ownBass: parts.bass.length > 0,
         bass: bassUnder(span, bassIn[i]),
         open: inPassage(bar.number, passage),
       },

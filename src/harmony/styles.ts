@@ -1,5 +1,7 @@
 // The ideas that set one candidate apart from the next.
 import { InputError } from '../errors.js';
+import type { Choice } from './choices.js';
+import { countTones } from './tones.js';
 import type { Device } from './vocabulary.js';
 
 export interface Style {
@@ -30,7 +32,7 @@ export const STYLES: readonly Style[] = [
     idea: 'secondary dominants and tritone substitutes',
     devices: ['secondary', 'tritone'],
     helpers: ['two-five'],
-    seventhCost: -0.2,
+    seventhCost: -0.3,
   },
   {
     name: 'passing',
@@ -46,4 +48,11 @@ export function styleNamed(name: string): Style {
   const style = STYLES.find((each) => [each.name, ...each.aliases].includes(name.trim().toLowerCase()));
   if (!style) throw new InputError(`No style "${name}". The styles are ${STYLES.map((each) => each.name).join(', ')}.`);
   return style;
+}
+
+/** What a style adds to a chord's cost. It may favour the original's sevenths, but never holds them against it. */
+export function tasteOf({ seventhCost }: Style, { tones, device }: Choice): number {
+  const cost = countTones(tones) > 3 ? seventhCost : 0;
+  // A tritone substitute shares little with the chord that it replaces, and would otherwise hardly ever be chosen.
+  return device === 'kept' ? Math.min(0, cost) : device === 'tritone' ? cost - 0.2 : cost;
 }

@@ -56,7 +56,7 @@ function proveParts({ song, parts }: Original, exported: Export): { proofs: Proo
   const proofs = (['melody', 'bass', 'drums'] as const)
     .filter((part) => parts[part].length > 0)
     .map((part) => ({
-      ...prove(part, parts[part], notesOf(tracks[part]), song.bars),
+      ...prove(part, parts[part], notesOf(tracks[part]), song),
       tracks: tracks[part].map((track) => track.name),
     }));
   const harmony = audibleNotes(pitched.filter((track) => track !== melody && track !== bass));

@@ -45,7 +45,9 @@ function tempoEvent({ quarter, bpm }: Score['tempos'][number]): Timed {
   return [tickOf(quarter), { type: 'setTempo', microsecondsPerBeat }];
 }
 
-function conductorEvents({ title, bars, tempos, keys = [], chords, passage }: Score): Timed[] {
+function conductorEvents(score: Score): Timed[] {
+ const { title, bars, tempos, chords, passage } = score;
+ const keys = score.keys ?? score.keySignatures ?? [];
   const text = (type: 'trackName' | 'marker' | 'text' | 'cuePoint', quarter: number, words: string): Timed => [
     tickOf(quarter),
     { type, text: utf8(words) },
