@@ -39,16 +39,30 @@ const BAND_SONG: Sheet = [
 ];
 
 const tuneOf = (text: string): { pitch: number; quarters: number }[] =>
-  text.split(' ').map((word) => ({ pitch: Notes.midi(word.split(':')[0]) ?? 0, quarters: Number(word.split(':')[1] ?? 1) }));
+  text
+    .split(' ')
+    .map((word) => ({ pitch: Notes.midi(word.split(':')[0]) ?? 0, quarters: Number(word.split(':')[1] ?? 1) }));
 /** The chord of each half of a bar. */
 const halvesOf = (chords: string): string[] => [chords.split(' ')[0], chords.split(' ').at(-1) ?? ''];
 /** A chord's notes, root first, each in the octave above `lowest`. */
 const pitchesOf = (symbol: string, lowest: number): number[] =>
   Chord.get(symbol).notes.map((name) => lowest + ((Notes.get(name).chroma + 120 - lowest) % 12));
-const note = (quarter: number, quarters: number, pitch: number): Note => ({ bar: Math.floor(quarter / 4) + 1, quarter, quarters, pitch, velocity: 80 });
+const note = (quarter: number, quarters: number, pitch: number): Note => ({
+  bar: Math.floor(quarter / 4) + 1,
+  quarter,
+  quarters,
+  pitch,
+  velocity: 80,
+});
 
 function midiOf(title: string, sheet: Sheet, tracks: Track[]): Uint8Array {
-  const bars: Score['bars'] = sheet.map((_, i) => ({ number: i + 1, written: i + 1, quarter: 4 * i, quarters: 4, meter: [4, 4] }));
+  const bars: Score['bars'] = sheet.map((_, i) => ({
+    number: i + 1,
+    written: i + 1,
+    quarter: 4 * i,
+    quarters: 4,
+    meter: [4, 4],
+  }));
   return writeMidi({ format: 'reharm-ir/1', title, bars, tempos: [{ quarter: 0, bpm: 96 }], chords: [], tracks });
 }
 
@@ -84,22 +98,48 @@ function backingTrack(): Uint8Array {
 /** Four players, chord symbols and a repeat, written in alphaTex and saved as Guitar Pro. */
 function bandSong(): Uint8Array {
   const values: Record<number, string> = { 0.5: '8', 1: '4', 1.5: '4{d}', 2: '2', 4: '1' };
-  const shapes: Record<string, string> = { Am: '2.4 2.3 1.2', F: '3.4 2.3 1.2', C: '2.4 0.3 1.2', G: '0.4 0.3 0.2', Dm: '3.4 2.3 3.2', E: '2.4 1.3 0.2' };
+  const shapes: Record<string, string> = {
+    Am: '2.4 2.3 1.2',
+    F: '3.4 2.3 1.2',
+    C: '2.4 0.3 1.2',
+    G: '0.4 0.3 0.2',
+    Dm: '3.4 2.3 3.2',
+    E: '2.4 1.3 0.2',
+  };
   const staff = (head: string, barOf: (chords: string, tune: string) => string, repeats = false): string =>
     `${head}\n${BAND_SONG.map(([chords, tune], i) => {
-      const marks = !repeats ? '' : i === 0 ? '\\tempo 104 \\ks aminor \\section "Verse" \\ro ' : i === BAND_SONG.length - 1 ? '\\rc 2 ' : '';
+      const marks = !repeats
+        ? ''
+        : i === 0
+          ? '\\tempo 104 \\ks aminor \\section "Verse" \\ro '
+          : i === BAND_SONG.length - 1
+            ? '\\rc 2 '
+            : '';
       return marks + barOf(chords, tune);
     }).join(' |\n')}`;
   const tex = [
     '\\title "Night Ferry"',
-    staff('\\track "Lead" {instrument 29} \\staff {tabs}', (_, tune) => tuneOf(tune).map(({ pitch, quarters }) => `${pitch - 64}.1.${values[quarters]}`).join(' '), true),
+    staff(
+      '\\track "Lead" {instrument 29} \\staff {tabs}',
+      (_, tune) =>
+        tuneOf(tune)
+          .map(({ pitch, quarters }) => `${pitch - 64}.1.${values[quarters]}`)
+          .join(' '),
+      true,
+    ),
     staff('\\track "Rhythm" {instrument 27} \\staff {tabs}', (chords) =>
-      halvesOf(chords).map((symbol, half) => `(${shapes[symbol]}).2${half && symbol === chords ? '' : `{ch "${symbol}"}`}`).join(' '),
+      halvesOf(chords)
+        .map((symbol, half) => `(${shapes[symbol]}).2${half && symbol === chords ? '' : `{ch "${symbol}"}`}`)
+        .join(' '),
     ),
     staff('\\track "Bass" {instrument 33} \\staff {tabs} \\tuning (G2 D2 A1 E1)', (chords) =>
-      halvesOf(chords).map((symbol) => `${pitchesOf(symbol, 28)[0] - 28}.4.4 `.repeat(2)).join(''),
+      halvesOf(chords)
+        .map((symbol) => `${pitchesOf(symbol, 28)[0] - 28}.4.4 `.repeat(2))
+        .join(''),
     ),
-    staff('\\track "Drums" {instrument percussion} \\staff {score} \\articulation defaults', () => '(36 42).4 (38 42).4 '.repeat(2)),
+    staff('\\track "Drums" {instrument percussion} \\staff {score} \\articulation defaults', () =>
+      '(36 42).4 (38 42).4 '.repeat(2),
+    ),
   ].join('\n');
   return new exporter.Gp7Exporter().export(importer.ScoreLoader.loadAlphaTex(tex), new Settings());
 }

@@ -9,7 +9,7 @@ import { STYLES } from '../harmony/styles.js';
 import type { Chord } from '../score/ir.js';
 import { refuseOverwrite } from '../score/overwrite.js';
 import { barCell, cellsByBar } from './chart.js';
-import { passageOption,  wholeNumberOption, withRoleOptions } from './harmony-options.js';
+import { passageOption, wholeNumberOption, withRoleOptions } from './harmony-options.js';
 import { EXIT, print, printJson, table } from './output.js';
 
 type Options = GenerateOptions & { out: string; json?: boolean };

@@ -20,4 +20,3 @@ export function wholeNumberOption(text: string): number {
   if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError('Give a whole number of up to nine digits.');
   return Number(text);
 }
-

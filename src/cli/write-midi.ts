@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { writeWhole } from '../files.js';
 import { exportMidi } from '../harmony/midi.js';
-import { readScore } from '../score/read.js';
 import { refuseOverwrite } from '../score/overwrite.js';
+import { readScore } from '../score/read.js';
 import { print, printJson } from './output.js';
 
 export function define(command: Command): void {

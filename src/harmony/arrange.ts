@@ -44,10 +44,14 @@ function stretchesOf(
   });
 }
 
-const keptIn = ({ choice, slots }: Stretch): Chord | undefined => (choice.device === 'kept' ? slots[0].original : undefined);
+const keptIn = ({ choice, slots }: Stretch): Chord | undefined =>
+  choice.device === 'kept' ? slots[0].original : undefined;
 
 function bassOf(stretch: Stretch): number {
-  const { choice, slots: [slot] } = stretch;
+  const {
+    choice,
+    slots: [slot],
+  } = stretch;
   if (!slot.ownBass) return choice.bass;
   const kept = keptIn(stretch);
   if (kept && near(kept.quarter, stretch.quarter)) return kept.bass ?? kept.root;
@@ -57,7 +61,9 @@ function bassOf(stretch: Stretch): number {
 function chartOf(stretches: readonly Stretch[]): Chord[] {
   const symbols = stretches.map((stretch) => {
     const [kept, bass] = [keptIn(stretch), bassOf(stretch)];
-    return kept && (kept.bass ?? kept.root) === bass ? kept.symbol : symbolOf(stretch.choice, stretch.slots[0].key, bass);
+    return kept && (kept.bass ?? kept.root) === bass
+      ? kept.symbol
+      : symbolOf(stretch.choice, stretch.slots[0].key, bass);
   });
   return stretches.map((stretch, i) => {
     const { quarter, quarters, choice, slots } = stretch;
@@ -72,7 +78,9 @@ function chartOf(stretches: readonly Stretch[]): Chord[] {
       pitchClasses: listTones(choice.tones),
       ...(bass !== choice.root && { bass }),
       roman: romanOf(choice, slots[0].key),
-      ...(kept ? { source: kept.source, confidence: kept.confidence } : { source: 'generated', reason: reasonFor(choice, changedAt, symbols[i + 1] ?? 'the end') }),
+      ...(kept
+        ? { source: kept.source, confidence: kept.confidence }
+        : { source: 'generated', reason: reasonFor(choice, changedAt, symbols[i + 1] ?? 'the end') }),
     };
   });
 }

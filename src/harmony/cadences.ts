@@ -31,7 +31,8 @@ function phraseEnds(slots: readonly Slot[], melody: readonly Note[]): number[] {
       const bars = ((line[i + 1]?.quarter ?? Infinity) - note.quarter) / meterQuarters(bar);
       const before = slots[indexAt(slots, Math.max(original.quarter, bar.quarter) - 0.1)];
       const weight =
-        Math.min(bars, 9) + (degreeOf(slots[index]) === 7 ? SIGNS.onDominant : 0) +
+        Math.min(bars, 9) +
+        (degreeOf(slots[index]) === 7 ? SIGNS.onDominant : 0) +
         ((bar.number - firstBar) % 4 === 3 ? SIGNS.fourthBar : 0) +
         (degreeOf(before) === 7 && original.root === key.tonic ? SIGNS.afterDominant : 0) +
         (note.pitch % 12 === key.tonic && original.root === key.tonic ? SIGNS.tonicInTune : 0);

@@ -82,7 +82,8 @@ function easedFrom(kept: Plain, clashes: (chord: Plain) => Tones): Plain[] {
   if (widened.tones === kept.tones) return [];
   const suspensions = (['sus4', 'sus2'] as const).map((quality) => ({
     ...widened,
-    ...sonority(kept.root, quality), bass: kept.root,
+    ...sonority(kept.root, quality),
+    bass: kept.root,
     rarity: quality === 'sus4' ? 0.2 : 0.6,
   }));
   return [widened, ...suspensions];
@@ -114,13 +115,16 @@ function costIn(slot: Slot, chord: Plain, kept: Plain): number {
   const shared = Math.min(3, countTones(chord.tones & kept.tones));
   const [was, is] = [kept, chord].map((each) => functionOf(each, slot.key));
   const leadsOn = chord.device !== 'diatonic' && chord.device !== 'mixture';
-  const losesLeadingTone = was === 'dominant' && chord.root === kept.root && thirdOf(chord) === 3 && thirdOf(kept) === 4;
+  const losesLeadingTone =
+    was === 'dominant' && chord.root === kept.root && thirdOf(chord) === 3 && thirdOf(kept) === 4;
   const newFunction = leadsOn ? 0.15 : CHANGE_OF_FUNCTION[was][losesLeadingTone ? 'tonic' : is];
   // Later in the bar, a chord of another function only leads to the next bar.
   const departure = (ESTRANGEMENT[shared] + newFunction) * (slot.accent === 'downbeat' ? 1.3 : 0.7);
   // A diminished chord passes: it belongs at the end of a bar.
   const lingers = chord.device === 'diminished' && slot.accent === 'downbeat' ? 0.5 : 0;
-  return fit + lingers + crossRelationCost(slot, chord) + bassCost(slot, chord) + slot.units * (NEEDLESS_CHANGE + departure);
+  return (
+    fit + lingers + crossRelationCost(slot, chord) + bassCost(slot, chord) + slot.units * (NEEDLESS_CHANGE + departure)
+  );
 }
 
 /** Never empty: the original chord, eased if need be, is always among them. */
@@ -133,10 +137,7 @@ export function choicesFor({ slots, anchors }: Place): Choice[] {
   if (!slot.open) return states.map((held) => ({ ...kept, held, fresh: false, cost: 0 }));
 
   const clashes = (chord: Plain, struck = true): Tones =>
-    slots.reduce(
-      (all, each) => all | clashesIn(each, chord, struck, each.ownBass ? undefined : chord.bass),
-      0,
-    );
+    slots.reduce((all, each) => all | clashesIn(each, chord, struck, each.ownBass ? undefined : chord.bass), 0);
   const others = vocabulary.filter(
     (chord) => chord.root !== kept.root || chord.tones !== kept.tones || chord.bass !== kept.bass,
   );

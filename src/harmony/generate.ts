@@ -21,7 +21,6 @@ import { slotsOf } from './slots.js';
 import { rounded, sum } from './spans.js';
 import { STYLES, type Style, styleNamed, tasteOf } from './styles.js';
 
-
 export interface GenerateOptions extends RoleChoice {
   /** By default 3. */
   readonly count?: number;
@@ -108,8 +107,9 @@ function pick(
     const reward =
       (choice.fresh ? PUSHES[pushes.fresh] : 0) +
       (isOwn(style, choice) && choice.device !== 'diatonic' ? PUSHES[pushes.own] * (choice.fresh ? 1 : 0.5) : 0) +
-      sum(rivals, ({ picks }, i) => (differs(picks[node.index], choice) ? PUSHES[pushes.rivals[i]]  : 0));
-    const taste = tasteOf(style, choice) + (choice.fresh ? WHIM * whim(seed, rivals.length, node.index, choice.root) : 0);
+      sum(rivals, ({ picks }, i) => (differs(picks[node.index], choice) ? PUSHES[pushes.rivals[i]] : 0));
+    const taste =
+      tasteOf(style, choice) + (choice.fresh ? WHIM * whim(seed, rivals.length, node.index, choice.root) : 0);
     return choice.cost + units * taste - stake * reward;
   });
 }

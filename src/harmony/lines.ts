@@ -46,7 +46,9 @@ export function upperLine(notes: readonly Note[]): Note[] {
       0.5,
     );
     const gainOf = (note: Note): number =>
-      Math.min(1, (note.pitch - register + 10) / 6) + Math.max(0, note.velocity - usualVelocity - 10) / 12;
+      Math.min(1, (note.pitch - register + 10) / 6) +
+      0.15 * Math.min(2, note.quarters) +
+      Math.max(0, note.velocity - usualVelocity - 10) / 12;
     const note = best(stroke.toReversed(), (each) => gainOf(each) - (each === topOf(stroke) ? 0 : 0.5));
     return gainOf(note) > -1 ? { note, total: gainOf(note), from: -1 } : [];
   });
@@ -67,7 +69,9 @@ export function upperLine(notes: readonly Note[]): Note[] {
 function moveCost(from: Note, to: Note): number {
   const beneathHeld = endOf(from) - to.quarter > HELD_QUARTERS && to.pitch < from.pitch - 2;
   const rested = to.quarter - endOf(from) > 1;
-  return (beneathHeld ? 1.5 : 0) + Math.max(0, Math.abs(to.pitch - from.pitch) - 4) * (rested ? 0.03 : 0.08);
+  const semitones = Math.abs(to.pitch - from.pitch);
+  const step = !rested && (semitones === 1 || semitones === 2);
+  return (beneathHeld ? 1.5 : 0) + (step ? -0.3 : Math.max(0, semitones - 4) * (rested ? 0.03 : 0.08));
 }
 
 /** The low notes that carry the harmony, without the upper notes of an arpeggio or the chords of an oom-pah. */

@@ -47,7 +47,7 @@ function sameRootCost(from: Choice, to: Choice): number {
 
 function progressionCost(from: Choice, to: Choice, before: Slot, slot: Slot): number {
   const asWritten = !from.fresh && !to.fresh && from.root === before.original.root && to.root === slot.original.root;
-  
+
   if (from.root === to.root) return sameRootCost(from, to);
   // A suspension is heard to resolve, unless the melody leaves no room for that.
   if (thirdOf(from) === 0 && !isOwn(from)) return from.leadsTo.includes(to.root) ? 0.5 : WRONG;
@@ -79,7 +79,8 @@ function bassLineCost(from: Choice, to: Choice): number {
   return leaves + enters + (step === 6 && to.device !== 'tritone' ? 0.4 : 0);
 }
 
-const thirdOfOriginal = ({ original }: Slot): number => (original.pitchClasses.includes((original.root + 4) % 12) ? 4 : 3);
+const thirdOfOriginal = ({ original }: Slot): number =>
+  original.pitchClasses.includes((original.root + 4) % 12) ? 4 : 3;
 
 /** What it costs for the harmony to stand still over a bar line. */
 function stallCost(from: Choice, before: Slot, originalMoves: boolean): number {
@@ -94,7 +95,8 @@ export function motionCost(from: Choice, to: Choice, before: Slot, slot: Slot): 
   const same = sameChord(from, to);
   const downbeat = slot.accent === 'downbeat';
   if (!downbeat && to.held !== same) return WRONG;
-  const originalMoves = before.original.root !== slot.original.root || thirdOfOriginal(before) !== thirdOfOriginal(slot);
+  const originalMoves =
+    before.original.root !== slot.original.root || thirdOfOriginal(before) !== thirdOfOriginal(slot);
   if (same) {
     if (from.device !== to.device && !isOwn(from) && !isOwn(to)) return WRONG;
     if (from.device === 'diminished') return downbeat ? WRONG : 0.6;

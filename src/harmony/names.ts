@@ -79,7 +79,8 @@ export const toneName = (tone: number, key: Tonality): string =>
   noteName(tonicFifths(key) + DEGREE_FIFTHS[pitchClass(tone - key.tonic)]);
 
 export const pitchName = (pitch: number): string => Notes.fromMidi(pitch);
-export const pitchNameIn = (pitch: number, key: Tonality): string => `${toneName(pitch, key)}${Math.floor(pitch / 12) - 1}`;
+export const pitchNameIn = (pitch: number, key: Tonality): string =>
+  `${toneName(pitch, key)}${Math.floor(pitch / 12) - 1}`;
 
 export function symbolOf(chord: Sonority, key: Tonality, bass: number = chord.root): string {
   const root = tonicFifths(key) + rootFifths(chord, key);

@@ -65,7 +65,8 @@ function pairUp(original: readonly Note[], exported: readonly Note[]): Pair[] {
 
 function changeIn(part: PartName, was: Note, is: Note, song: Setting): [Difference['kind'], string] | undefined {
   const drums = part === 'drums';
-  if (was.pitch !== is.pitch) return ['pitch', `became ${drums ? drumName(is.pitch) : pitchNameIn(is.pitch, keyAt(song.keys, was.quarter))}`];
+  if (was.pitch !== is.pitch)
+    return ['pitch', `became ${drums ? drumName(is.pitch) : pitchNameIn(is.pitch, keyAt(song.keys, was.quarter))}`];
   if (tick(was.quarter) !== tick(is.quarter)) {
     const quarters = short(is.quarter - was.quarter);
     return ['onset', `starts ${Math.abs(quarters)} quarters ${quarters > 0 ? 'late' : 'early'}`];
@@ -87,7 +88,8 @@ function differenceIn(part: PartName, [original, exported]: Pair, song: Setting)
   const change = original && exported ? changeIn(part, original, exported, song) : alone;
   if (!change) return undefined;
   const bar = barAt(song.bars, note.quarter);
-  const name = part === 'drums' ? drumName(note.pitch) : `${part} ${pitchNameIn(note.pitch, keyAt(song.keys, note.quarter))}`;
+  const name =
+    part === 'drums' ? drumName(note.pitch) : `${part} ${pitchNameIn(note.pitch, keyAt(song.keys, note.quarter))}`;
   return {
     kind: change[0],
     bar: bar.number,

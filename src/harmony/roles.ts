@@ -97,7 +97,7 @@ function findMelody(score: Score, tracks: readonly Track[]): Role | undefined {
     .sort((a, b) => b.merit - a.merit);
   if (rivals.length === 0) return undefined;
   const [{ track, notes, tuneful, single, merit }, second] = rivals;
-  const confidence = tuneful * (single < LINE_SHARE ? 0.7 : 0.95) * (merit / (merit + (second?.merit ?? 0) / 2));
+  const confidence = tuneful * (single < LINE_SHARE ? 0.6 : 0.95) * (merit / (merit + (second?.merit ?? 0) / 2));
   const others = tracks.filter((other) => other !== track && !looksLikeBass(other));
   const handedOver = barCount(notes) < score.bars.length / 2 ? leadsElsewhere(others, notes) : [];
   return roleOf([track, ...others], [...notes, ...handedOver], 'inferred', confidence);
@@ -113,7 +113,9 @@ function leadsElsewhere(tracks: readonly Track[], main: readonly Note[]): Note[]
       if (bar - (runs.at(-1)?.at(-1)?.bar ?? -Infinity) <= 2) runs[runs.length - 1].push(...notes);
       else runs.push(notes);
     }
-    return runs.filter((run) => barCount(run) >= SOLO.bars && tunefulness(run) >= SOLO.tunefulness && medianPitch(run) >= SOLO.pitch);
+    return runs.filter(
+      (run) => barCount(run) >= SOLO.bars && tunefulness(run) >= SOLO.tunefulness && medianPitch(run) >= SOLO.pitch,
+    );
   });
   return solos
     .sort((a, b) => medianPitch(b) - medianPitch(a))

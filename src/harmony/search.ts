@@ -112,8 +112,8 @@ function solveRun(run: readonly Node[], costs: readonly Float64Array[], picked: 
         if (total - MOST_SAVED * node.slots.length >= cheapest) continue;
         for (const edge of links) total += edgeCost(edge, node, mine, theirs);
         if (total >= cheapest) continue;
- cheapest = total;
- from[mine] = theirs;
+        cheapest = total;
+        from[mine] = theirs;
       }
       for (const edge of outside)
         cheapest += edgeCost(edge, node, mine, edge.from === edge.to ? mine : picked[otherEnd(edge, node).index]);

@@ -46,8 +46,8 @@ function tempoEvent({ quarter, bpm }: Score['tempos'][number]): Timed {
 }
 
 function conductorEvents(score: Score): Timed[] {
- const { title, bars, tempos, chords, passage } = score;
- const keys = score.keys ?? score.keySignatures ?? [];
+  const { title, bars, tempos, chords, passage } = score;
+  const keys = score.keys ?? score.keySignatures ?? [];
   const text = (type: 'trackName' | 'marker' | 'text' | 'cuePoint', quarter: number, words: string): Timed => [
     tickOf(quarter),
     { type, text: utf8(words) },
