@@ -17,11 +17,8 @@ const READERS: Partial<Record<Format, () => Promise<Reader>>> = {
 export async function openAudio(path: string): Promise<AudioFile> {
   const file = new AudioFile(path);
   if (tagAt(file.read(0, 4), 0) !== 'PK\x03\x04') return file;
-  try {
-    return (await import('./backing-track.js')).backingTrackOf(file);
-  } finally {
-    file.close();
-  }
+  file.close();
+  return (await import('./backing-track.js')).openBackingTrack(path);
 }
 
 export async function openSource(file: AudioFile): Promise<Source> {

@@ -146,8 +146,7 @@ test.for([
   ['<!DOCTYPE html><title>404</title>', /not audio but a web page/],
   ['MThd\0\0\0\x06', /not audio but a MIDI score/],
   ['ID3\x03\0\0\0\0\x10\0', /a tag but no audio/],
-  [zipSync({ 'kick.wav': new Uint8Array(9) }), /not audio but a zip archive/],
-  [zipSync({ 'Content/score.gpif': new Uint8Array(9) }), /holds no backing track/],
+  [zipSync({ 'kick.wav': new Uint8Array(9) }), /zip archive with no backing track/],
   [Buffer.alloc(5000), /no known kind of audio/],
   [wavOf([new Float32Array(0)]), /a header but no audio/],
   [wavOf([sound(0.1)]).subarray(0, 30), /cut off/],
@@ -169,7 +168,9 @@ test.for(['-f mp3', '-f ipod'])(
   'reads a %s backing track out of a .gp, and leaves nothing behind',
   async (options, context) => {
     const path = encoded(context, options);
-    writeFileSync(path, zipSync({ 'Content/score.gpif': new Uint8Array(9), 'Content/Assets/1': readFileSync(path) }));
+    const gpif =
+      '<BackingTrack><AssetId>0</AssetId></BackingTrack><Asset id="0"><EmbeddedFilePath>Content/Assets/1</EmbeddedFilePath></Asset>';
+    writeFileSync(path, zipSync({ 'Content/score.gpif': Buffer.from(gpif), 'Content/Assets/1': readFileSync(path) }));
     const temporary = scratch();
     vi.stubEnv('TMPDIR', temporary);
     onTestFinished(() => void vi.unstubAllEnvs());
