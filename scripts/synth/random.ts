@@ -1,0 +1,15 @@
+export type Random = () => number;
+
+/** Numbers from 0 up to 1, the same for the same seed: a 32-bit linear congruential generator. */
+export function seeded(seed: number): Random {
+  let state = Math.imul(seed, 0x9e3779b9);
+  return () => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return state / 2 ** 32;
+  };
+}
+
+/** Close to a normal distribution with deviation 1, and never beyond 3. */
+export const bell = (random: Random): number => 2 * (random() + random() + random() - 1.5);
+
+export const pick = <T>(random: Random, choices: readonly T[]): T => choices[Math.floor(random() * choices.length)];

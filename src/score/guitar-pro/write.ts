@@ -1,0 +1,64 @@
+// alphaTab's model, as a .gp file.
+import { exporter, importer, model, Settings } from '@coderline/alphatab';
+import { unzipSync, type Zippable, zipSync } from 'fflate';
+import { standardDrum } from '../drums.js';
+import { drumOf } from './notes.js';
+
+const MOST_BEND_POINTS = 4;
+/** With a fixed date, the same score gives the same bytes. */
+const ZIP_DATE = new Date(2020, 0, 1);
+
+/** Changes `score` where the exporter would otherwise lose or corrupt a part of it. */
+export function writeGp(score: model.Score, backingTrack?: Uint8Array): Uint8Array {
+  for (const track of score.tracks) {
+    const beats = track.staves.flatMap(({ bars }) =>
+      bars.flatMap(({ voices }) => voices.flatMap((voice) => voice.beats)),
+    );
+    const notes = beats.flatMap((beat) => beat.notes);
+    if (track.isPercussion) listDrums(track, notes);
+    for (const beat of beats) beat.whammyBarPoints &&= fewPoints(beat.whammyBarPoints);
+    for (const note of notes) note.bendPoints &&= fewPoints(note.bendPoints);
+  }
+  // The exporter would deflate the audio, slowly and for nothing, so it gets one byte to hold the place.
+  score.backingTrack = backingTrack && Object.assign(new model.BackingTrack(), { rawAudioFile: new Uint8Array(1) });
+  const entries = Object.entries(unzipSync(new exporter.Gp7Exporter().export(score, new Settings())));
+  const files: Zippable = {};
+  for (const [path, bytes] of entries) {
+    files[path] = backingTrack && path.startsWith('Content/Assets/') ? [backingTrack, { level: 0 }] : bytes;
+  }
+  return zipSync(files, { mtime: ZIP_DATE });
+}
+
+/** A .gp names a drum by its place in the track's own list, which older formats do not have. */
+function listDrums(track: model.Track, notes: readonly model.Note[]): void {
+  const own = track.percussionArticulations;
+  const list = own.length > 0 ? [...own] : standardKit();
+  for (const note of notes.filter(({ percussionArticulation }) => !own[percussionArticulation])) {
+    const drum = drumOf(note);
+    const sounds = ({ outputMidiNumber }: model.InstrumentArticulation): boolean =>
+      standardDrum(outputMidiNumber) === drum;
+    const index = list.findIndex((each) => each.id === note.percussionArticulation && sounds(each));
+    const known = index >= 0 ? index : list.findIndex(sounds);
+    const added = Object.assign(new model.InstrumentArticulation(), list[0], { id: drum, outputMidiNumber: drum });
+    note.percussionArticulation =
+      known >= 0 ? known : list.push(Object.assign(added, { elementType: `Drum ${drum}` })) - 1;
+  }
+  track.percussionArticulations = list;
+}
+
+/** alphaTab keeps its drum kit to itself, but writes it into a file whose track has none. */
+function standardKit(): model.InstrumentArticulation[] {
+  const empty = importer.ScoreLoader.loadAlphaTex('\\instrument percussion . r.1');
+  empty.tracks[0].percussionArticulations = [];
+  const bytes = new exporter.Gp7Exporter().export(empty, new Settings());
+  return importer.ScoreLoader.loadScoreFromBytes(bytes).tracks[0].percussionArticulations;
+}
+
+/** A .gp holds four points of a curve, and the exporter drops a longer curve whole. Its ends and its peak are kept. */
+function fewPoints(points: model.BendPoint[]): model.BendPoint[] {
+  if (points.length <= MOST_BEND_POINTS) return points;
+  const inner = points.slice(1, -1);
+  const peak = inner.reduce((most, { value }) => Math.max(most, Math.abs(value)), 0);
+  const peaks = inner.filter(({ value }) => Math.abs(value) === peak);
+  return [points[0], peaks[0], peaks[peaks.length - 1], points[points.length - 1]];
+}
