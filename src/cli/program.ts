@@ -9,6 +9,8 @@ type Loader = () => Promise<{ define(command: Command): void }>;
 const COMMANDS: Record<string, readonly [summary: string, load: Loader]> = {
   audit: ['Show what can block a stop, what loads on every turn, and what turns cost', () => import('./audit.js')],
   import: ['Read a score of any format, and show it or write its IR', () => import('./import.js')],
+  sync: ["Export a check's clock to MIDI, Guitar Pro, CSV or Audacity", () => import('./sync.js')],
+  diff: ['Compare two revisions of a score, note by note', () => import('./diff.js')],
   map: ["Find a song's keys, sections, melody, bass and chords", () => import('./map.js')],
   generate: ['Write reharmonisations that keep the melody and bass', () => import('./generate.js')],
   'write-midi': ['Export a candidate as a MIDI file', () => import('./write-midi.js')],

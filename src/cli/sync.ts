@@ -1,0 +1,23 @@
+import type { Command } from 'commander';
+import { type SyncOptions, sync } from '../sync/sync.js';
+import { print, printJson } from './output.js';
+
+export function define(command: Command): void {
+  command
+    .argument('<id>', 'the evidence id of a check')
+    .requiredOption(
+      '--out <file>',
+      '.mid (tempo map), .gp (sync points and audio), .csv (bar times) or .txt (Audacity)',
+    )
+    .option('--whole-tempos', 'use whole-number tempos, as Songsterr does, and carry the rounding error forward')
+    .option('--evidence <dir>', 'the folder of records')
+    .option('--json', 'print what was written as JSON')
+    .addHelpText('after', '\nExample:\n  reharm sync ev-3f9a1c07be42 --out synced.gp')
+    .action(async (id: string, options: SyncOptions & { out: string; json?: boolean }) => {
+      const synced = await sync(id, options.out, options);
+      const { out, bars, misplaced, worstMs, remarks } = synced;
+      if (options.json) return printJson(synced);
+      const placed = misplaced.length ? `${bars - misplaced.length} of ${bars}` : bars;
+      print([`Wrote ${out}: ${placed} bars within ${Math.ceil(worstMs)} ms of ${id}.`, ...remarks].join('\n'));
+    });
+}
