@@ -6,6 +6,7 @@ import { type InitOptions, initGate, OWNED_PATHS } from '../gate/init.js';
 import { DEFAULT_PATHS } from '../gate/locate.js';
 import type { GateLocation } from '../gate/paths.js';
 import { checkGate, clearVerdict, type GateVerdict, type VerifyOptions, verifyGate } from '../gate/verdict.js';
+import { defineClaims } from './gate-claims.js';
 import { EXIT, print, printJson } from './output.js';
 
 type Json = { readonly json?: boolean };
@@ -149,4 +150,6 @@ export function define(command: Command): void {
       throw error;
     })
     .action(async (options: VerifyOptions & Json) => report(await verifyGate(options), options));
+
+  defineClaims(command);
 }

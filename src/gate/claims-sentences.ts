@@ -1,0 +1,58 @@
+// Cuts plain text or Markdown into sentences that know where they stand.
+
+export interface Sentence {
+  /** From 1. */
+  readonly line: number;
+  readonly text: string;
+  /** The paragraph, list item or table row that it is in. */
+  readonly block: number;
+  /** The list or table, if its block is a part of one. */
+  readonly list?: number;
+  /** In code, or in a list under a heading such as "Next steps". It may cite, but it asserts nothing. */
+  readonly unasserted: boolean;
+}
+
+type Block = Omit<Sentence, 'text' | 'block'> & { readonly lines: string[] };
+
+const ITEM_MARK = /^(?:[-*+•]|\d+[.)])\s+|^\|/;
+const HEADING_MARK = /^#+ /;
+const PLAN_WORDS = /\b(?:plan|next|to ?do|remaining|criteria|goals?|definition of done|will|I'll|need to|left to)\b/i;
+/** After a full stop, or at a line's end unless the next line goes on in lower case, as a wrapped one does. */
+const SENTENCE_END = /(?<=[.!?][*_"”)]{0,3}[ \n])(?<!\b(?:e\.g|i\.e|vs)\. )|(?<=\n)(?![a-z(])|(?<=\n)(?=\w+:)/;
+
+function blocksOf(text: string): Block[] {
+  const blocks: Block[] = [];
+  let [fenced, underPlan, open] = [false, false, false];
+  text.split(/\r\n?|\n/).forEach((written, index) => {
+    const line = written.replace(/^[\s>]+/, '').trimEnd();
+    const [fence, heading, item] = [/^(?:```|~~~)[^`]*$/.test(line), HEADING_MARK.test(line), ITEM_MARK.test(line)];
+    const last = blocks.at(-1);
+    if (fence) fenced = !fenced;
+    else if (line && open && !item && !heading) last?.lines.push(line);
+    else if (line) {
+      blocks.push({
+        line: index + 1,
+        lines: [line.replace(ITEM_MARK, '').replace(HEADING_MARK, '')],
+        list: item ? (last?.list ?? index) : undefined,
+        unasserted: fenced || (item && underPlan),
+      });
+    }
+    const introduces = heading || /:[*_]*$/.test(line);
+    if (/^\S/.test(written) && !item && !fenced) underPlan = introduces && PLAN_WORDS.test(line.slice(-60));
+    open = line !== '' && !fence && !heading;
+  });
+  return blocks;
+}
+
+export const sentencesOf = (text: string): Sentence[] =>
+  blocksOf(text).flatMap(({ line, lines, list, unasserted }, block) => {
+    let next = line;
+    return lines
+      .join('\n')
+      .split(SENTENCE_END)
+      .map((part) => {
+        const sentence = { line: next, text: part.replace(/\s+/g, ' ').trim(), block, list, unasserted };
+        next += part.split('\n').length - 1;
+        return sentence;
+      });
+  });

@@ -1,0 +1,62 @@
+// The fraud check: a statement of completion must cite evidence that is known, fresh and supported.
+import { basename } from 'node:path';
+import { InputError } from '../errors.js';
+import { quickDigests } from '../evidence/digests.js';
+import { type RecordStanding, standingOf } from '../evidence/standing.js';
+import { type Claim, findClaims } from './claims-find.js';
+import { SCORE_FILE } from './claims-phrases.js';
+
+export const MAX_CLAIMS_CHARACTERS = 4_000_000;
+
+export interface ClaimFault {
+  readonly kind: 'uncited' | 'other-score' | Exclude<RecordStanding['standing'], 'sound'>;
+  readonly reason: string;
+}
+
+export interface JudgedClaim extends Pick<Claim, 'line' | 'sentence' | 'cites'> {
+  /** Empty when its evidence holds. */
+  readonly faults: readonly ClaimFault[];
+}
+
+function otherScore(sentence: string, standings: readonly RecordStanding[]): ClaimFault[] {
+  const measured = standings
+    .flatMap(({ record }) => record?.inputs ?? [])
+    .map(({ path }) => basename(path).toLowerCase());
+  const named = sentence.match(SCORE_FILE) ?? [];
+  // A name with spaces is found only from its last word on.
+  const isMeasured = (name: string): boolean => measured.some((file) => file === name || file.endsWith(` ${name}`));
+  if (named.length === 0 || named.some((name) => isMeasured(name.toLowerCase()))) return [];
+  return [{ kind: 'other-score', reason: `${standings.map(({ id }) => id).join(', ')} did not measure ${named[0]}.` }];
+}
+
+function faultsOf({ statesCompletion, sentence }: Claim, standings: readonly RecordStanding[]): ClaimFault[] {
+  const faults = standings.flatMap(({ standing, reason }) =>
+    standing === 'sound' ? [] : [{ kind: standing, reason }],
+  );
+  // Pointing to a refuted record is honest. Pointing to one that does not exist is not.
+  if (!statesCompletion) return faults.filter(({ kind }) => kind === 'missing' || kind === 'edited');
+  if (standings.length === 0) return [{ kind: 'uncited', reason: 'It cites no evidence id.' }];
+  return faults.length > 0 ? faults : otherScore(sentence, standings);
+}
+
+/** Judges each statement of completion in `text` by the records in `store`. It compares digests, and replays nothing. */
+export async function checkClaims(text: string, store: string): Promise<JudgedClaim[]> {
+  if (text.length > MAX_CLAIMS_CHARACTERS) {
+    throw new InputError(
+      `The text has more than ${MAX_CLAIMS_CHARACTERS.toLocaleString('en-US')} characters. Split it.`,
+    );
+  }
+  const claims = findClaims(text);
+  const digests = quickDigests();
+  const standings = new Map<string, RecordStanding>();
+  for (const id of new Set(claims.flatMap(({ cites }) => cites)))
+    standings.set(id, await standingOf(id, store, digests));
+  return claims.flatMap((claim) => {
+    const { line, sentence, cites } = claim;
+    const faults = faultsOf(
+      claim,
+      cites.flatMap((id) => standings.get(id) ?? []),
+    );
+    return claim.statesCompletion || faults.length > 0 ? [{ line, sentence, cites, faults }] : [];
+  });
+}
