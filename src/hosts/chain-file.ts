@@ -1,7 +1,6 @@
 // The Stop hooks that `stop install` took out of a host's settings. `reharm stop` runs them from here.
-import { join } from 'node:path';
 import { InputError } from '../errors.js';
-import { ancestors, type Host, projectSettingsFolder, userFolder } from './folders.js';
+import { ancestors, chainFiles, type Host } from './folders.js';
 import { type Fields, isFields, isFile, readJson } from './read.js';
 
 export const CHAIN_FORMAT = 'reharm-chain/1';
@@ -18,8 +17,6 @@ export interface Taken {
   readonly after?: unknown;
 }
 
-export const chainFileIn = (folder: string): string => join(folder, 'reharm-chain.json');
-
 export function readChainFile(file: string): Taken[] {
   if (!isFile(file)) return [];
   const { format, taken } = readJson(file);
@@ -34,12 +31,7 @@ export function readChainFile(file: string): Taken[] {
   return taken;
 }
 
-export function chainFiles(host: Host, project: string): string[] {
-  const inProject = projectSettingsFolder(host, project);
-  return [userFolder(host), ...(inProject ? [inProject] : [])].map(chainFileIn);
-}
-
-export const appliesTo = (taken: Taken, project: string): boolean =>
+const appliesTo = (taken: Taken, project: string): boolean =>
   taken.project === undefined || ancestors(project).includes(taken.project);
 
 export const takenHandlers = (host: Host, project: string): { file: string; handler: Fields }[] =>

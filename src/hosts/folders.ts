@@ -38,6 +38,14 @@ export function projectSettingsFolder(host: Host, project: string): string | und
   return folder === userFolder(host) || project === homedir() ? undefined : folder;
 }
 
+export const chainFileIn = (folder: string): string => join(folder, 'reharm-chain.json');
+
+/** Where `stop install` keeps the hooks that it took from `host`. */
+export function chainFiles(host: Host, project: string): string[] {
+  const inProject = projectSettingsFolder(host, project);
+  return [userFolder(host), ...(inProject ? [inProject] : [])].map(chainFileIn);
+}
+
 /** A path as a person writes it. */
 export const withTilde = (path: string): string =>
   path.startsWith(`${homedir()}/`) ? `~${path.slice(homedir().length)}` : path;

@@ -1,7 +1,6 @@
 // The `stop` section of reharm.yaml.
 import { join } from 'node:path';
 import { InputError } from '../errors.js';
-import { commandName } from '../hosts/commands.js';
 import { type Fields, fieldsOf, isFields, readText } from '../hosts/read.js';
 
 export const DEFAULT_TIMEOUT_SECONDS = 60;
@@ -39,7 +38,7 @@ function parseGate(value: unknown, place: string): ConfiguredGate {
   const command = typeof fields.command === 'boolean' ? `${fields.command}` : fields.command;
   if (typeof command !== 'string' || !command.trim()) throw new InputError(`${place} needs a command, as text.`);
   if (typeof timeout !== 'number' || !(timeout > 0)) throw new InputError(`${place}: timeout must be seconds above 0.`);
-  return { name: `${name ?? commandName(command)}`, command, timeoutSeconds: Math.min(timeout, MAX_TIMEOUT_SECONDS) };
+  return { name: `${name ?? command.slice(0, 40)}`, command, timeoutSeconds: Math.min(timeout, MAX_TIMEOUT_SECONDS) };
 }
 
 export async function readStopConfig(project: string): Promise<StopConfig> {

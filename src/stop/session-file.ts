@@ -1,0 +1,12 @@
+// Where a session's budget is kept: outside any project, so that changing folders gives no new one.
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+
+export const sessionsFolder = (): string =>
+  join(process.env.XDG_STATE_HOME || join(homedir(), '.local/state'), 'reharm/stop');
+
+/** Both hosts' ids are UUIDs. Any other is hashed, which spares the usual stop from loading the crypto module. */
+export async function sessionFile(session: string): Promise<string> {
+  const name = /^[a-z0-9-]{1,60}$/.test(session) ? session : (await import('../files.js')).sha256(session);
+  return join(sessionsFolder(), `${name}.json`);
+}
