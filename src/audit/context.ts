@@ -54,7 +54,12 @@ export const listingTokens = ({ description, whenToUse }: Pick<ListedSkill, 'des
 export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
 function listed(skill: Skill): ListedSkill {
-  const text = (value: unknown): string => [value].flat().map(textOf).join(', ').trim();
+  const text = (value: unknown): string =>
+    [value ?? '']
+      .flat()
+      .map((part) => (typeof part === 'string' ? part : JSON.stringify(part)))
+      .join(', ')
+      .trim();
   const firstLine = skill.body.trim().split('\n', 1)[0];
   return {
     ...skill,

@@ -8,12 +8,12 @@ const SUMMARY_CHARACTERS = 160;
 
 /** A full stop inside a quoted phrase does not end a sentence. */
 const sentencesOf = (text: string): string[] =>
-  (text.match(/(?:"[^"\n]*"|“[^”\n]*”|[^.!?\n]|[.!?](?!\s+[A-Z]|\s*\n|$))+[.!?]?/g) ?? [])
+  (text.match(/(?:"[^"\n]*"|“[^”\n]*”|[^.!?\n]|[.!?](?!\s|$)|(?<=\b(?:e\.g|i\.e|etc|vs))\.(?= [a-z]))+[.!?]?/g) ?? [])
     .map((part) => part.trim())
     .filter(Boolean);
 
 const listsPhrases = (sentence: string): boolean =>
-  (sentence.match(/"[^"]+"|“[^”]+”|(?<!\w)'[^']+'/g) ?? []).length >= 3;
+  (sentence.match(/"[^"]+"|“[^”]+”|(?<!\w)'[^']+'/g) ?? []).length >= 3 || sentence.split(/[,;|]/).length >= 10;
 
 /** The first sentence always stays, or the agent could not tell what the skill is. */
 export function withoutTriggers(description: string): string {

@@ -44,7 +44,7 @@ function sessionText({ session, updated, used, cap, ended, outcome, unresolved, 
     outcome
   ];
   return [
-    `Session ${session}: ${budget}. Its last stop, at ${updated}, ${last}.`,
+    `Session ${session}: ${budget}. The last stop on record, at ${updated}, ${last}.`,
     ...(report && outcome !== 'refused' ? [report.split('\n', 1)[0]] : []),
     ...unresolved.flatMap(({ gate, conditions }) => conditions.map((text) => gateLine(gate, text))),
   ].join('\n');

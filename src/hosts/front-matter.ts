@@ -1,6 +1,6 @@
 // The YAML at the top of a skill or rule. Each key is read by itself, because descriptions such as
 // `description: Mixes stems. Triggers: "mix"` are not valid YAML, and Claude Code loads them all the same.
-import { parseDocument } from 'yaml';
+import { isNode, parseDocument } from 'yaml';
 import type { Fields } from './read.js';
 
 const FRONT_MATTER = /^(\uFEFF?---[ \t]*\r?\n)((?:.*\r?\n)*?)---[ \t]*(?:\r?\n|$)/;
@@ -27,7 +27,11 @@ export function editFrontMatter(text: string, changes: Record<string, string | u
   const [, opening = '', yaml = ''] = FRONT_MATTER.exec(text) ?? [];
   const edited = yaml.replace(ENTRY, (entry, key: string) => {
     if (!Object.hasOwn(changes, key)) return entry;
-    return changes[key] === undefined ? '' : `${key}: ${JSON.stringify(changes[key])}${opening.match(/\r?\n$/)}`;
+    // In YAML, all that follows " #" is a comment, though its writer may have meant it as text.
+    const old = parseDocument(entry).get(key, true);
+    const comments = (isNode(old) && old.comment?.split(/\r?\n/).map((comment) => `#${comment}`)) || [];
+    const lines = changes[key] === undefined ? comments : [`${key}: ${JSON.stringify(changes[key])}`, ...comments];
+    return lines.map((line) => line + opening.match(/\r?\n$/)).join('');
   });
   return opening + edited + text.slice(opening.length + yaml.length);
 }

@@ -28,5 +28,5 @@ export async function judgeClaims(
   const advice =
     'Cite a supported, fresh record from `reharm check` or `reharm verify`, or say plainly what is not verified.';
   // Saying the same thing in other words is no progress.
-  return { conditions: [...faults, advice], progress: JSON.stringify([...unsound, citesNothing]) };
+  return { conditions: faults.with(0, `${faults[0]} ${advice}`), progress: JSON.stringify([...unsound, citesNothing]) };
 }

@@ -122,11 +122,15 @@ function planInstall(host: Host, project: string): Plan {
   for (const [file, source] of sources) {
     const handlers = takeable.filter((hook) => hook.file === file).map(({ handler }) => handler);
     const before = stopGroups(file);
+    // The user's own `COMPLETION_GATE_CAP=10 reharm stop` stands.
+    const ours =
+      stopHandlers({ Stop: before }).find((handler) => isReharmHook(handler) && /^\w+=/.test(commandLine(handler))) ??
+      reharmHandler();
     const after = [
       ...without(before ?? [], (handler) => among(handlers, handler) || isReharmHook(handler)),
-      { hooks: [reharmHandler()] },
+      { hooks: [ours] },
     ];
-    if (handlers.length === 0 && among(stopHandlers({ Stop: before }), reharmHandler())) continue;
+    if (handlers.length === 0 && among(stopHandlers({ Stop: before }), ours)) continue;
     // Local settings are kept out of version control, and so must be what is taken from them.
     const local = source === 'local';
     const chainFile = chainFileIn(local ? userFolder(host) : dirname(file));

@@ -1,6 +1,7 @@
 // Where a session's budget is kept: outside any project, so that changing folders gives no new one.
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { readJson } from '../hosts/read.js';
 
 export const sessionsFolder = (): string =>
   join(process.env.XDG_STATE_HOME || join(homedir(), '.local/state'), 'reharm/stop');
@@ -9,4 +10,13 @@ export const sessionsFolder = (): string =>
 export async function sessionFile(session: string): Promise<string> {
   const name = /^[a-z0-9-]{1,60}$/.test(session) ? session : (await import('../files.js')).sha256(session);
   return join(sessionsFolder(), `${name}.json`);
+}
+
+/** Whether a stop that passes has anything to put right in the file: reasons that no longer hold, or damage. */
+export function hasUnresolved(file: string): boolean {
+  try {
+    return (readJson(file).outcome ?? 'passed') !== 'passed';
+  } catch {
+    return true;
+  }
 }

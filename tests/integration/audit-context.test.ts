@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { summaryOf, withoutTriggers } from '../../src/audit/triggers.js';
+import { editFrontMatter } from '../../src/hosts/front-matter.js';
 import { agentHome } from '../support/agent-home.js';
 
 const tokens = (count: number) => 'x'.repeat(4 * count);
@@ -103,6 +104,13 @@ test('a description keeps what the skill does', () => {
     'Reads .gp5 files, e.g. drum tabs. Needs Node.',
   );
   expect(withoutTriggers('Mixes stems, triggers: mix, blend')).toBe('Mixes stems.');
+  expect(withoutTriggers(`Tunes drums. ${'tune kit, '.repeat(12)}`)).toBe('Tunes drums.');
   expect(withoutTriggers('Use when a tab is late.')).toBe('Use when a tab is late.');
   expect(summaryOf(`Use for ${'a late tab, '.repeat(50)}`)).toMatch(/^Use for .{130,151}…$/);
+});
+
+test('what YAML takes for a comment in a description is not lost', () => {
+  expect(editFrontMatter('---\ndescription: Fixes bar #12 of a tab\n---\n', { description: 'Fixes' })).toBe(
+    '---\ndescription: "Fixes"\n#12 of a tab\n---\n',
+  );
 });

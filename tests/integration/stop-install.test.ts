@@ -89,3 +89,11 @@ test('install changes nothing when any of the settings cannot be read', async ()
   });
   expect(agent.read(USER)).toBe(before[0]);
 });
+
+test('a cap that the user wrote into the hook is kept', async () => {
+  const agent = agentSession();
+  const capped = commandHook('COMPLETION_GATE_CAP=10 reharm stop');
+  agent.write(USER, stopHooks(capped, commandHook('first')));
+  await agent.run(['stop', 'install']);
+  expect(JSON.parse(agent.read(USER))).toEqual(stopHooks(capped));
+});
