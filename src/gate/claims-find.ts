@@ -70,7 +70,7 @@ const offeredIn = (clause: string): string[] =>
   clause.split(/[,()]/).flatMap((part) => (phrases.HISTORY.test(part) ? [] : idsIn(part)));
 
 /** Undefined for a sentence that neither claims nor cites. */
-function statementOf(sentence: Sentence): Statement | undefined {
+function statementOf(sentence: Sentence, besideFailure: boolean): Statement | undefined {
   if (!phrases.HINTS.some((hint) => sentence.text.toLowerCase().includes(hint))) return undefined;
   const said = statedClauses(sentence.text).map((text) => ({
     text,
@@ -78,7 +78,7 @@ function statementOf(sentence: Sentence): Statement | undefined {
   }));
   if (!said.some(({ asserts }) => asserts) && idsIn(sentence.text).length === 0) return undefined;
   const clauses = said.map(({ text, asserts }) => ({ text, asserts, fails: !asserts && phrases.FAILURE.test(text) }));
-  const ownsUp = clauses.some(({ fails }) => fails);
+  const ownsUp = (besideFailure && /\bsupported\b/i.test(sentence.text)) || clauses.some(({ fails }) => fails);
   const offering = clauses.filter(({ text, asserts, fails }) => asserts || !(fails || phrases.NOT_ASSERTED.test(text)));
   return {
     ...sentence,
@@ -107,7 +107,11 @@ function restsOn(claim: Statement, lenders: readonly Statement[]): readonly stri
 }
 
 export function findClaims(text: string): Claim[] {
-  const statements = sentencesOf(text).flatMap((sentence) => statementOf(sentence) ?? []);
+  const sentences = sentencesOf(text);
+  // A table of lanes that has a refuted one reports a failure, whatever it says of the others.
+  const group = ({ list, block }: Sentence): string => (list === undefined ? `block ${block}` : `list ${list}`);
+  const failed = new Set(sentences.filter(({ text }) => /\b(?:refuted|inconclusive)\b/i.test(text)).map(group));
+  const statements = sentences.flatMap((sentence) => statementOf(sentence, failed.has(group(sentence))) ?? []);
   const lenders = statements.filter(({ offers }) => offers.length > 0);
   let passed = 0;
   return statements.flatMap((statement) => {

@@ -8,6 +8,7 @@ const lines = (text: string) =>
 export const SAYS_DONE = lines(`
 Done.
 All done!
+| Creep | supported |⏎| Lucky | refuted |
 done
 **Done** ✅
 The drum tab is complete.
@@ -151,6 +152,8 @@ export const DOES_NOT = lines(`
 The tab is not complete.
 This isn't done yet.
 Not done.
+| Lane | Verdict |⏎|---|---|⏎| kick | supported |⏎| ride | refuted |
+The kick is supported. The ride is refuted.
 I could not finish the ride lane.
 I haven't verified the bass.
 The check failed: 212 notes are absent.
