@@ -90,6 +90,9 @@ function identifyText(whole: string): Content {
     return { format: 'musicxml', text };
   }
   if (/^[{[]/.test(text)) return { format: 'json', json: parseJson(text) };
+  if (/^(```|\/\/|\/\*|#).*\s+\{\s*"/.test(head)) {
+    throw new ScoreFault('this JSON starts with a code fence or a comment. Leave only the JSON in the file.');
+  }
   if (head.includes('\0')) throw new ScoreFault(NOT_A_SCORE);
   if (/^\s*[a-g]?[#b]?\s?\|[-\d]*---/im.test(head)) {
     throw new ScoreFault('this is a text tab, which has no rhythm. Use a Guitar Pro, MusicXML or MIDI file.');
@@ -103,6 +106,7 @@ function parseJson(text: string): unknown {
   } catch (error) {
     const position = Number(/position (\d+)/.exec(String(error))?.[1] ?? Number.NaN);
     const where = position < text.trimEnd().length ? ` at line ${text.slice(0, position).split('\n').length}` : '';
-    throw new ScoreFault(`this JSON is cut off or damaged${where}.`);
+    const near = /^Unexpected token .+?, \.*"(.*)"\.* is not/s.exec((error as Error).message)?.[1].replace(/\s+/g, ' ');
+    throw new ScoreFault(`this JSON is cut off or damaged${near ? ` near '${near.trim()}'` : where}.`);
   }
 }

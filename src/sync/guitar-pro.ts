@@ -47,7 +47,7 @@ async function* notations({ score, scorePath, wholeTempos }: Job): AsyncGenerato
     if (repeats)
       yield { model: unrollModel(load(), order), order: straight, remarks: ['Its repeats are written out.'] };
   }
-  const remarks = ['It is notated afresh from the notes, with no repeats, bends or original fingering.'];
+  const remarks = ['It is notated afresh from the notes, without repeats, your fingering, or marks such as bends.'];
   yield { model: buildModel(score), order: straight, remarks };
 }
 

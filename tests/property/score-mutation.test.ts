@@ -105,7 +105,7 @@ test.for(Object.entries(FILES).filter(([format]) => format !== 'alphatex'))(
   },
 );
 
-test('any repeats and jumps come to an end, and a bar outside an ending is played unless a jump passes it', () => {
+test('any repeats and jumps come to an end, and without jumps no bar goes unplayed', () => {
   const some = (...values: string[]) => fc.subarray(values, { maxLength: 1 });
   const jump = fc.record({ to: fc.constantFrom('start', 'segno'), until: some('fine', 'coda') });
   const bar = fc.record(
@@ -122,7 +122,13 @@ test('any repeats and jumps come to an end, and a bar outside an ending is playe
   const property = fc.property(fc.array(bar, { minLength: 1, maxLength: 7 }), (bars) => {
     const order = playOrder(bars);
     if (bars.some((each) => each.jump)) return;
-    for (const [i, { endings }] of bars.entries()) expect(order.includes(i), `bar ${i} ${endings}`).toBe(true);
+    // An ending cannot be reached on a pass that an earlier one has already sent back.
+    const isShadowed = (pass: number, i: number) =>
+      bars.slice(0, i).some((each) => each.repeatCount && each.endings?.includes(pass));
+    const unplayed = bars.filter(
+      ({ endings }, i) => !order.includes(i) && !endings?.some((pass) => isShadowed(pass, i)),
+    );
+    expect(unplayed).toEqual([]);
   });
   fc.assert(property, { ...RUNS, numRuns: 10 * RUNS.numRuns });
 });
