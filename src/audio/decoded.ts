@@ -27,6 +27,7 @@ export async function* decoded(
   span: Span,
   library: DecoderLibrary,
   expected: Expected,
+  recut: (chunks: Iterable<Buffer>) => Iterable<Buffer> = (chunks) => chunks,
 ): AsyncGenerator<readonly Float32Array[]> {
   const decoder = await (await library()).decoder();
   let length = 0;
@@ -49,7 +50,7 @@ export async function* decoded(
   }
   const seconds = (frames: number): string => `${(frames / expected.sampleRate).toFixed(2)} s`;
 
-  for (const chunk of chunksOf(file, span, CHUNK_BYTES)) yield* checked(() => decoder.decode(chunk));
+  for (const chunk of recut(chunksOf(file, span, CHUNK_BYTES))) yield* checked(() => decoder.decode(chunk));
   yield* checked(() => decoder.flush?.());
   // Each decoder owns its WASM memory, so one that is left early is simply collected.
   decoder.free();
