@@ -1,3 +1,12 @@
+// Numbers in, numbers out. Every usize is the address of f32 data unless its name says otherwise.
+export { advance, earliestNearBest, hold, skip } from './align';
+export { decimate } from './decimate';
+export { addScaled } from './matrix';
+export { updateActivations, updateTemplates } from './nmf';
+export { bandLevels, novelty } from './novelty';
+export { addRadialKernel, ridgeFactor, ridgeSolve } from './ridge';
+export { stftBands } from './stft';
+
 /** The first byte that callers may use. They lay out everything above it. */
 export function heapBase(): usize {
   return __heap_base;

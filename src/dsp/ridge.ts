@@ -1,0 +1,57 @@
+import { type Matrix, roundUp } from './matrix.js';
+import { Arena } from './wasm.js';
+
+/** One description of the points, a row each, and its parts in the kernel. Both are scaled by the points' spread. */
+export interface View {
+  readonly points: Matrix;
+  readonly linear: number;
+  readonly radial: number;
+}
+
+/** Centres the points in place and returns their mean square distance from the centre. */
+function centre(points: Float32Array, rows: number, stride: number): number {
+  const means = new Float64Array(stride);
+  for (let row = 0; row < rows; row++) for (let i = 0; i < stride; i++) means[i] += points[row * stride + i];
+  for (let i = 0; i < stride; i++) means[i] /= rows;
+  let squares = 0;
+  for (let row = 0; row < rows; row++) {
+    for (let i = 0; i < stride; i++) {
+      const centred = points[row * stride + i] - means[i];
+      points[row * stride + i] = centred;
+      squares += centred * centred;
+    }
+  }
+  return squares / rows || 1;
+}
+
+/**
+ * Kernel ridge regression with a constant term. A point with a large penalty is predicted but teaches next to nothing.
+ * Returns a function that predicts each point's label from the labels of all the others.
+ */
+export function leaveOneOut(
+  views: readonly View[],
+  penalties: readonly number[],
+): (labels: Float32Array) => Float32Array {
+  const arena = new Arena();
+  const [count, size] = [penalties.length, roundUp(penalties.length)];
+  const [kernel, inverse] = [arena.zeros(size * size), arena.zeros(size * size)];
+  arena.floats(kernel, size * size).fill(1);
+  for (const { points, linear, radial } of views) {
+    const columns = roundUp(points.columns);
+    const [input, work] = [arena.putMatrix(points), arena.zeros(size * (size + columns + 1))];
+    const spread = centre(arena.floats(input, count * columns), count, columns);
+    arena.kernels.addRadialKernel(input, size, columns, linear / spread, radial, 1 / (2 * spread), work, kernel);
+  }
+  const entries = arena.floats(kernel, size * size);
+  for (let i = 0; i < size; i++) entries[i * size + i] += penalties[i] ?? 1e6;
+  arena.kernels.ridgeFactor(kernel, size, inverse);
+  const factor = arena.floats(inverse, size * size).slice();
+
+  return (labels) => {
+    const solving = new Arena();
+    const [known, work, out] = [solving.zeros(size), solving.zeros(2 * size), solving.zeros(size)];
+    solving.floats(known, count).set(labels);
+    solving.kernels.ridgeSolve(solving.put(factor), size, known, work, out);
+    return solving.floats(out, count).slice();
+  };
+}

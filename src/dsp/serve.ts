@@ -1,0 +1,17 @@
+import { workerData } from 'node:worker_threads';
+import { InputError } from '../errors.js';
+import type { Job, Outcome } from './pool.js';
+import { loadKernels } from './wasm.js';
+
+/** The thread's side of the pool: a handler that runs `tasks` on the kernels that the pool compiled. */
+export function serve(tasks: Record<string, (...args: never[]) => unknown>): (job: Job) => Promise<Outcome> {
+  loadKernels(workerData);
+  return async ({ task, args }) => {
+    try {
+      return { value: await tasks[task](...(args as never[])) };
+    } catch (error) {
+      if (error instanceof InputError) return { badInput: error.message };
+      throw error;
+    }
+  };
+}
