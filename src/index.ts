@@ -2,6 +2,7 @@ export { auditContext, type ContextAudit } from './audit/context.js';
 export { auditHooks, type HookAudit } from './audit/hooks.js';
 export { applyPlan, type ContextPlan, planContext } from './audit/pointers.js';
 export { auditUsage, type UsageAudit } from './audit/usage.js';
+export { check } from './check/check.js';
 export type { CheckOptions, CheckRequest } from './check/request.js';
 export { type Diff, diff } from './diff/diff.js';
 export { InputError } from './errors.js';

@@ -1,0 +1,85 @@
+// Whether an event sounds like the others at which the score has this drum. No event sees its own label.
+import { type Matrix, matrix } from '../../dsp/matrix.js';
+import { leaveOneOut } from '../../dsp/ridge.js';
+import { TIMBRE_BANDS } from '../features.js';
+import { METHOD } from '../method.js';
+import { clamp, firstAtLeast, range } from '../stats.js';
+import type { DrumEvent } from './events.js';
+import type { Drum } from './kit.js';
+import { BANDS, type Patches } from './patches.js';
+
+export interface Likeness {
+  /** Near 1 for an event like the drum's, near 0 for one like the rest. */
+  readonly first: Float32Array;
+  /** The same, once the labels that the first pass contradicts have been set aside. */
+  readonly second: Float32Array;
+}
+
+/** The two descriptions that the regression compares: what was added, and the whole scene. */
+export interface Descriptions {
+  readonly added: Matrix;
+  readonly scene: Matrix;
+}
+
+export const describe = ({ levels, rises }: Patches): Descriptions => ({
+  added: { ...rises, data: rises.data.map(Math.sqrt) },
+  scene: { ...levels, data: levels.data.map((level) => Math.log(0.05 + level)) },
+});
+
+/** An event that the score does not speak for is predicted, and teaches nothing. */
+const UNLABELLED_PENALTY = 1000;
+
+function weighted(source: Matrix, rows: readonly number[], bandWeights: readonly number[]): Matrix {
+  const { columns } = source;
+  const weights = Float32Array.from({ length: columns }, (_, i) => bandWeights[i % BANDS]);
+  const result = matrix(rows.length, columns);
+  for (let row = 0; row < rows.length; row++) {
+    for (let i = 0, from = rows[row] * columns; i < columns; i++)
+      result.data[row * columns + i] = source.data[from + i] * weights[i];
+  }
+  return result;
+}
+
+/** `wanted` of the sorted indexes, as near as can be to `centre`. */
+function nearest(indexes: readonly number[], centre: number, wanted: number): number[] {
+  const from = clamp(firstAtLeast(indexes, centre) - (wanted >> 1), 0, Math.max(0, indexes.length - wanted));
+  return indexes.slice(from, from + wanted);
+}
+
+/** Works through the song in blocks, so that the cost is linear and the kit may change on the way. */
+export function likenessOf(
+  events: readonly DrumEvent[],
+  { added, scene }: Descriptions,
+  labels: Float32Array,
+  drum: Drum,
+): Likeness {
+  const { blockEvents, penalty } = METHOD.drums;
+  const bandWeights = TIMBRE_BANDS.map(({ hz }) =>
+    hz >= drum.lowHz / 1.5 && hz <= drum.highHz * 1.5 ? 1 : METHOD.drums.offBand,
+  );
+  const all = range(events.length);
+  const [labelled, positives] = [all.filter((i) => events[i].labelled), all.filter((i) => labels[i] > 0)];
+  const [first, second] = [new Float32Array(events.length), new Float32Array(events.length)];
+  const size = Math.ceil(events.length / Math.ceil(events.length / blockEvents));
+
+  for (let from = 0; from < events.length; from += size) {
+    const [block, centre] = [all.slice(from, from + size), from + size / 2];
+    const rows = [...new Set([...block, ...nearest(labelled, centre, blockEvents), ...nearest(positives, centre, 40)])];
+    const views = [
+      { points: weighted(added, rows, bandWeights), linear: METHOD.drums.linear, radial: 0.5 },
+      { points: weighted(scene, rows, bandWeights), linear: 0, radial: 0.5 },
+    ];
+    const predict = leaveOneOut(
+      views,
+      rows.map((i) => (events[i].labelled ? penalty : UNLABELLED_PENALTY)),
+    );
+    const known = Float32Array.from(rows, (i) => labels[i]);
+    const once = predict(known);
+    const twice = predict(
+      known.map((label, i) => (Math.abs(once[i] - label) > METHOD.drums.contradicted ? clamp(once[i], 0, 1) : label)),
+    );
+    first.set(once.subarray(0, block.length), from);
+    second.set(twice.subarray(0, block.length), from);
+  }
+  return { first, second };
+}

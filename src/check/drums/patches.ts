@@ -1,0 +1,83 @@
+// What each event sounds like: the whitened spectrum just before it and at three lags after it.
+import { type Matrix, matrix, rowOf } from '../../dsp/matrix.js';
+import { type Features, TIMBRE_BANDS, type Timbre } from '../features.js';
+import { frameAt } from '../onsets.js';
+import type { DrumEvent } from './events.js';
+import type { Drum } from './kit.js';
+
+/** Frames from the onset. The first ends before the long window reaches the attack; the last shows how the sound decays. */
+const BEFORE = [-8, -5] as const;
+const AFTER = [
+  [0, 3],
+  [4, 8],
+  [9, 15],
+] as const;
+export const BANDS = TIMBRE_BANDS.length;
+export const LAGS = AFTER.length;
+
+export interface Patches {
+  /** Events × (LAGS + 1) × BANDS: the level at each lag, then the level before. */
+  readonly levels: Matrix;
+  /** Events × LAGS × BANDS: what each lag gained over the level before. */
+  readonly rises: Matrix;
+}
+
+function meanLevel(
+  { spectra, levels }: Timbre,
+  frame: number,
+  [from, to]: readonly [number, number],
+  out: Float32Array,
+): void {
+  for (let at = Math.max(0, frame + from); at <= Math.min(spectra.rows - 1, frame + to); at++) {
+    for (let band = 0, i = at * BANDS; band < BANDS; band++, i++) out[band] += spectra.data[i] * spectra.data[i];
+  }
+  for (let band = 0; band < BANDS; band++) out[band] = Math.sqrt(out[band] / (to - from + 1)) / levels[band];
+}
+
+export function patchesOf(events: readonly DrumEvent[], timbre: Timbre): Patches {
+  const [levels, rises] = [matrix(events.length, (LAGS + 1) * BANDS), matrix(events.length, LAGS * BANDS)];
+  for (const [index, { seconds }] of events.entries()) {
+    const [level, rise] = [rowOf(levels, index), rowOf(rises, index)];
+    for (const [lag, frames] of [...AFTER, BEFORE].entries())
+      meanLevel(timbre, frameAt(seconds), frames, level.subarray(lag * BANDS));
+    for (let i = 0; i < rise.length; i++) rise[i] = Math.max(0, level[i] - level[LAGS * BANDS + (i % BANDS)]);
+  }
+  return { levels, rises };
+}
+
+type Range = Pick<Drum, 'lowHz' | 'highHz'>;
+
+/** The bands of a range that the audio has, or its top octave when the range lies above that. */
+export function bandsIn({ lowHz, highHz }: Range, topHz: number): number[] {
+  const [from, to] = [Math.min(lowHz, Math.max(2000, topHz / 2)), Math.min(highHz, Math.max(4000, topHz))];
+  return TIMBRE_BANDS.flatMap(({ hz }, band) => (hz >= from && hz <= to ? [band] : []));
+}
+
+/** For each event, the mean over `bands` of the greater rise at the first two lags. */
+export function riseIn({ rises }: Patches, bands: readonly number[]): Float32Array {
+  return Float32Array.from({ length: rises.rows }, (_, index) => {
+    let total = 0;
+    for (const band of bands)
+      total += Math.max(rises.data[index * rises.columns + band], rises.data[index * rises.columns + BANDS + band]);
+    return total / bands.length;
+  });
+}
+
+/** For each event, the sharpest attack near it in the drum's own registers. */
+export function attackIn(
+  events: readonly DrumEvent[],
+  { sharp }: Features,
+  { registers }: Pick<Drum, 'registers'>,
+): Float32Array {
+  const rows = registers.map((register) => rowOf(sharp, register));
+  return Float32Array.from(events, ({ seconds, strength }) => {
+    const [frame, reach] = [frameAt(seconds), strength ? 3 : 5];
+    let most = 0;
+    for (let at = frame - reach; at <= frame + reach; at++) {
+      let total = 0;
+      for (const row of rows) total += row[at] ?? 0;
+      most = Math.max(most, total / rows.length);
+    }
+    return most;
+  });
+}

@@ -1,0 +1,124 @@
+// From analysed audio and a score to all that a record says about them.
+import type { CheckRecord, PlacedBar, UnwrittenNote } from '../evidence/check-record.js';
+import type { Bar, Score } from '../score/ir.js';
+import { laneLabel } from '../score/lanes.js';
+import { barAt, endQuarter } from '../score/time.js';
+import { type Clock, clockOf } from './clock/clock.js';
+import { refine } from './clock/refine.js';
+import { type Recording, ratioOf, runControls } from './controls.js';
+import { type FoundGap, findGaps } from './gaps.js';
+import type { Stray } from './hearing.js';
+import { judgedLane } from './lane-verdict.js';
+import { type Heard, listen } from './listen.js';
+import { rounded, sum } from './stats.js';
+import type { Part, Take } from './takes.js';
+import type { CheckPool } from './tasks.js';
+import { decide, totalsOf } from './verdict.js';
+
+export type Findings = Omit<CheckRecord, 'format' | 'id' | 'kind' | 'inputs' | 'method' | 'request'>;
+
+export interface Material {
+  readonly score: Score;
+  readonly parts: readonly Part[];
+  readonly takes: readonly Take[];
+  readonly recordings: readonly Recording[];
+  /** A take's index among the record's inputs. */
+  readonly inputOf: (take: Take) => number;
+}
+
+function placeBars(bars: readonly Bar[], clock: Clock, heard: readonly Heard[]): PlacedBar[] {
+  const anchored = new Set(
+    heard.flatMap(({ lane, hearing }) =>
+      lane.notes.filter((_, i) => hearing.notes[i].status === 'heard').map((note) => note.bar),
+    ),
+  );
+  return bars.map(({ number, written, pass, quarter, quarters, meter }) => {
+    const seconds = clock.secondsAt(quarter);
+    const length = clock.secondsAt(quarter + quarters - 1e-4) - seconds;
+    const bpm = length > 0.01 ? rounded((60 * quarters) / length, 2) : 0;
+    return {
+      bar: number,
+      written,
+      ...(pass && { pass }),
+      quarter,
+      quarters,
+      meter,
+      seconds: rounded(seconds, 3),
+      bpm,
+      anchored: anchored.has(number),
+    };
+  });
+}
+
+/** Beyond the score's ends a lone hit is more likely the band than the lane, and the bars of a gap are named as a whole. */
+function straysInScore({ hearing }: Heard, bars: readonly Bar[], clock: Clock, gaps: readonly FoundGap[]): Stray[] {
+  const [from, to] = [clock.secondsAt(0) - 0.06, clock.secondsAt(endQuarter(bars)) + 0.06];
+  const isInGap = (seconds: number): boolean =>
+    gaps.some(({ kind, span }) => kind === 'missing' && seconds >= span.from && seconds <= span.to);
+  return hearing.strays.filter(({ seconds, presence }) =>
+    isInGap(seconds) ? presence >= 0.5 : seconds >= from && seconds <= to,
+  );
+}
+
+function unwrittenNote({ seconds, presence, pitch }: Stray, bars: readonly Bar[], clock: Clock): UnwrittenNote {
+  // To the grid that holds sixteenths and triplets, so that a hit just before a bar line is named in the bar that it opens.
+  const quarter = Math.max(0, Math.min(endQuarter(bars) - 1 / 12, Math.round(12 * clock.quarterAt(seconds)) / 12));
+  return {
+    bar: barAt(bars, quarter).number,
+    seconds: rounded(seconds, 3),
+    quarter: rounded(quarter, 4),
+    ...(pitch !== undefined && { pitch }),
+    presence: rounded(presence, 2),
+  };
+}
+
+export async function findings(
+  { score, parts, takes, recordings, inputOf }: Material,
+  pool: CheckPool,
+): Promise<Findings> {
+  const timeline = { bars: score.bars, tempos: score.tempos };
+  const voices = parts
+    .filter((part) => part.takes.length)
+    .map(({ lane, takes: own }) => ({ lane, sources: own.map((take) => take.features) }));
+  const found = await pool('locate', timeline, voices);
+  const clock = clockOf(timeline, refine(found.beats, voices));
+  const [heard, controls] = await Promise.all([
+    listen(takes, parts, clock, pool),
+    runControls(timeline, voices, found, recordings, pool),
+  ]);
+
+  const gaps = findGaps(score.bars, clock, heard);
+  const clockHolds = controls.every((control) => control.outcome !== 'failed');
+  const strays = heard.map((own) => straysInScore(own, score.bars, clock, gaps));
+  const lanes = heard.map(({ lane, hearing, take }, i) => {
+    const unwritten = strays[i]
+      .filter((stray) => stray.presence >= 0.5)
+      .map((stray) => unwrittenNote(stray, score.bars, clock));
+    return judgedLane(lane, hearing, unwritten, [inputOf(take)], clockHolds);
+  });
+  const faintHits = sum(strays.flat().map(({ presence }) => (presence < 0.5 ? presence : 0)));
+  const doubts = heard.flatMap(({ lane, hearing }, i) =>
+    lanes[i].verdict || lane.notes.length ? [] : hearing.doubts.map((doubt) => `${laneLabel(lane)}: ${doubt}`),
+  );
+  const unheld = parts.filter((part) => part.asked && !part.takes.length);
+
+  return {
+    ...decide({ bars: score.bars, lanes, controls, gaps, faintHits, doubts }),
+    totals: totalsOf(lanes),
+    fit: {
+      match: rounded(found.fit.match, 3),
+      chance: rounded(found.fit.chance, 3),
+      ratio: rounded(ratioOf(found.fit), 2),
+    },
+    bars: placeBars(score.bars, clock, heard),
+    endSeconds: rounded(clock.secondsAt(endQuarter(score.bars)), 3),
+    gaps: gaps.map(({ kind, bar, bars, seconds }) => ({ kind, bar, bars, seconds })),
+    controls,
+    lanes,
+    notJudged: unheld.map(({ lane: { track, midi } }) => ({
+      track,
+      ...(midi !== undefined && { midi }),
+      reason: 'No given audio holds it.',
+    })),
+  };
+}

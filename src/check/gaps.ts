@@ -1,0 +1,104 @@
+// Whole bars of score that are not played, and whole bars of playing that are not in the score.
+import type { Span } from '../dsp/trellis.js';
+import type { Gap } from '../evidence/check-record.js';
+import type { Bar } from '../score/ir.js';
+import { barAt } from '../score/time.js';
+import type { Clock } from './clock/clock.js';
+import type { Heard } from './listen.js';
+import { METHOD } from './method.js';
+import { count, groupBy, median, rounded, within } from './stats.js';
+
+export interface FoundGap extends Gap {
+  /** Whether the audio shows it. A bar that lies beyond the recording's end is only not shown. */
+  readonly certain: boolean;
+  readonly span: Span;
+}
+
+const spanOf = (bar: Bar, clock: Clock): Span => ({
+  from: clock.secondsAt(bar.quarter),
+  to: clock.secondsAt(bar.quarter + bar.quarters - 1e-4),
+});
+
+function extraBars(bars: readonly Bar[], clock: Clock, heard: readonly Heard[]): FoundGap[] {
+  const notes = heard.flatMap(({ lane, hearing }) =>
+    lane.notes.map((note, i) => ({ ...note, status: hearing.notes[i].status })),
+  );
+  const [first, last] = [clock.runs[0].fromQuarter, clock.runs[clock.runs.length - 1].toQuarter];
+  const gaps: FoundGap[] = [];
+  for (const [number, own] of [...groupBy(notes, (note) => note.bar)].sort(([a], [b]) => a - b)) {
+    const isUnplaced = own.every((note) => !note.placed);
+    if (!isUnplaced && (own.length < METHOD.gaps.leastNotes || own.some((note) => note.status === 'heard'))) continue;
+    const isSkipped = isUnplaced && own[0].quarter > first && own[0].quarter < last;
+    const certain = isSkipped || count(own, (note) => note.status === 'absent') > 0.75 * own.length;
+    const [span, before] = [spanOf(bars[number - 1], clock), gaps.at(-1)];
+    if (before && before.bar + before.bars === number && before.certain === certain)
+      gaps[gaps.length - 1] = { ...before, bars: before.bars + 1 };
+    else gaps.push({ kind: 'extra', bar: number, bars: 1, seconds: rounded(span.from, 3), certain, span });
+  }
+  return gaps;
+}
+
+/** The stretches of audio that the score says nothing about, or says are silent: its two ends, its pauses and its empty bars. */
+function unscoredSpans(bars: readonly Bar[], clock: Clock, heard: readonly Heard[]): (Span & { bar: number })[] {
+  const { runs } = clock;
+  const between = runs.map((run, i) => ({
+    from: runs[i - 1]?.to ?? -Infinity,
+    to: run.from,
+    bar: barAt(bars, run.fromQuarter).number,
+  }));
+  const end = runs[runs.length - 1];
+  const sounding = new Set(heard.flatMap(({ lane }) => lane.notes.map((note) => note.bar)));
+  const empty = bars
+    .filter((bar) => !sounding.has(bar.number) && clock.holds(bar.quarter))
+    .map((bar) => ({ ...spanOf(bar, clock), bar: bar.number }));
+  return [...between, { from: end.to, to: Infinity, bar: barAt(bars, end.toQuarter - 1e-3).number + 1 }, ...empty];
+}
+
+function missingBars(bars: readonly Bar[], clock: Clock, heard: readonly Heard[]): FoundGap[] {
+  const { leastNotes, leastShareOfBar, sureShareOfBar } = METHOD.gaps;
+  const barSeconds =
+    median(
+      bars
+        .filter((bar) => clock.holds(bar.quarter))
+        .map((bar) => spanOf(bar, clock))
+        .map(({ from, to }) => to - from),
+    ) || 2;
+  const notes = heard.flatMap(({ lane }) => lane.notes);
+  const usualNotes = median([...groupBy(notes, (note) => note.bar).values()].map((own) => own.length));
+  const strays = heard
+    .flatMap(({ hearing }) => hearing.strays)
+    .filter((stray) => stray.presence >= METHOD.gaps.leastPresence);
+
+  return unscoredSpans(bars, clock, heard).flatMap(({ from, to, bar }): FoundGap[] => {
+    const inside = strays
+      .filter(({ seconds }) => seconds > from - 0.06 && seconds < to - 0.06)
+      .sort((a, b) => a.seconds - b.seconds);
+    const times = inside.map((stray) => stray.seconds);
+    // The strays of a long intro are few and far between. A bar of playing is dense, and lasts.
+    const dense = times
+      .map((time) => within(times, time + barSeconds / 2 - 0.03, barSeconds / 2))
+      .filter((near) => {
+        return (
+          near.length >= Math.max(leastNotes, leastShareOfBar * usualNotes) &&
+          times[near[near.length - 1]] - times[near[0]] >= 0.4 * barSeconds
+        );
+      });
+    if (!dense.length) return [];
+    const span = { from: times[dense[0][0]], to: times[dense[dense.length - 1].at(-1) ?? 0] };
+    const certain = dense.some((near) => count(near, (i) => inside[i].presence > 0.5) >= sureShareOfBar * usualNotes);
+    return [
+      {
+        kind: 'missing',
+        bar,
+        bars: Math.max(1, Math.round((span.to - span.from) / barSeconds)),
+        seconds: rounded(span.from, 3),
+        certain,
+        span,
+      },
+    ];
+  });
+}
+
+export function findGaps(bars: readonly Bar[], clock: Clock, heard: readonly Heard[]): FoundGap[] {
+  return [...extraBars(bars, clock, heard), ...missingBars(bars, clock, heard)].sort((a, b) => a.seconds - b.seconds);
+}

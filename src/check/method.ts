@@ -1,0 +1,150 @@
+// Every threshold of the check, with its reason. Each record holds a copy. Raise `version` with any change to a result.
+
+export const METHOD = {
+  version: 1,
+
+  spectra: {
+    framesPerSecond: 200,
+    /** 1,024 and 2,048 points at 44.1 kHz: the short window times a hit, the long one tells a kick from a tom. */
+    timingSeconds: 1024 / 44_100,
+    timbreSeconds: 2048 / 44_100,
+    /** MP3 coding keeps nothing above this. */
+    highestHz: 16_000,
+    /** A band this far under the loudest (60 dB) holds nothing, and must not be raised to full scale. */
+    deadBand: 1e-3,
+  },
+
+  onsets: {
+    lagFrames: 3,
+    /** Compression, over a band's own level. Sharp novelty hears any attack; loud novelty only the band's main voice. */
+    sharpGain: 20,
+    loudGain: 2,
+    /** Low, so that soft strokes are among the peaks. The lanes' own models reject the rest. */
+    leastStrength: 0.03,
+    leastGapSeconds: 0.025,
+    /** How long before a click its novelty peaks, as tests/unit/onsets.test.ts measures it. */
+    latencySeconds: -0.002,
+    /** How far from the clock a note's onset may lie. */
+    toleranceSeconds: 0.055,
+  },
+
+  drums: {
+    blockEvents: 320,
+    penalty: 0.1,
+    offBand: 0.25,
+    linear: 0.5,
+    contradicted: 0.6,
+    leastAttack: 0.06,
+    leastAttackShare: 0.15,
+    paddedShare: 0.2,
+    leastExamples: 8,
+    leastContrast: 0.15,
+    heard: 0.7,
+    absent: 0.45,
+    faintStray: 0.2,
+    ifWritten: {
+      bias: 1.1,
+      likeness: 5.8,
+      cleanLikeness: 0.7,
+      share: 0.6,
+      rise: -0.5,
+      attack: 0.6,
+      onset: -0.3,
+      room: 1.5,
+    },
+    ifUnwritten: {
+      bias: -7,
+      likeness: 4.7,
+      cleanLikeness: 4.9,
+      share: 0.4,
+      rise: -0.7,
+      attack: 0.1,
+      onset: 0,
+      room: 1.8,
+    },
+  },
+
+  pitch: {
+    framesPerSecond: 25,
+    /** A template's partial n has amplitude n to the power of -rollOff. */
+    partials: 12,
+    rollOff: 0.9,
+    /** How much of the long-term spectral slope is taken out, from 0 to 1. */
+    whitening: 0.5,
+    rounds: 24,
+    longestBodySeconds: 0.7,
+    ringSeconds: 0.15,
+    heardShare: 0.07,
+    heard: 0.6,
+    absent: 0.13,
+    leastStrayShare: 0.4,
+    leastStrayStrength: 0.2,
+    leastStraySeconds: 0.16,
+    strangers: 0.06,
+  },
+
+  clock: {
+    framesPerSecond: 50,
+    /** A step is the beat, halved or doubled until it is no longer than this. */
+    longestStepSeconds: 0.66,
+    /** The search follows its best path with a window this wide, which bounds the length of a missing or extra passage. */
+    windowSeconds: 90,
+    /** Written, half and double tempo, each with the share of its value that it keeps: the written one wins a tie. */
+    tempoScales: [
+      [1, 1],
+      [2, 0.9],
+      [0.5, 0.9],
+    ],
+    /** Costs are in units where an average step's notes, all heard, earn this. */
+    gainPerStep: 2,
+    /** With drums the tempo may lie from 0.75 to 1.33 of the written one, and changes slowly. */
+    strict: { reach: 9, stiffness: 0.02, holdCost: 2 },
+    /** Without them it may lie from 0.62 to 1.6, and phrases end in fermatas that no file marks. */
+    free: { reach: 15, stiffness: 0.004, holdCost: 0.5 },
+    /** A pitched note's attack, against a step of its pitch. */
+    attackWeight: 0.3,
+    fermataCost: 0.1,
+    skipCost: 2,
+    /** The clock is a line fitted over about this long either side, so that no single note can bend it. */
+    smoothingSeconds: 0.9,
+  },
+
+  controls: {
+    /** The user's floor for the take's ratio over a control's. */
+    leastSeparation: 1.5,
+    /** Chance controls scale each gap between onsets by up to this, either way. */
+    mostJitter: 1.7,
+    rivalLead: 1.03,
+  },
+
+  density: {
+    /** Above this share of time near an onset, a lane must beat chance by `leastMargin`. */
+    crowded: 0.35,
+    leastMargin: 0.25,
+    /** Finding under this share of `deafNotes` or more may be a deaf detector or an empty stem. */
+    deafShare: 0.15,
+    deafNotes: 8,
+    /** A stem this far under the loudest (40 dB) holds only bleed. */
+    emptyStem: 0.01,
+  },
+
+  verdict: {
+    leastLaneNotes: 12,
+    laneDisputed: 0.1,
+    laneUnclear: 0.2,
+    disputed: 0.04,
+    atRisk: 0.045,
+    unclearWeight: 0.25,
+    mostLagMs: 45,
+    sureAbsent: 0.15,
+    sureUnwritten: 0.75,
+    unrelated: 0.15,
+  },
+
+  gaps: {
+    leastNotes: 4,
+    leastPresence: 0.35,
+    leastShareOfBar: 0.4,
+    sureShareOfBar: 0.6,
+  },
+} as const;

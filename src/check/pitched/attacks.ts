@@ -1,0 +1,67 @@
+// When pitched notes begin, and whether they are struck as often as they are written.
+import type { Stray, TimedLane, TimedNote } from '../hearing.js';
+import { METHOD } from '../method.js';
+import { matchOnsets, type Onsets } from '../onsets.js';
+import { bestOf, firstAtLeast, median, range, shareOf, within } from '../stats.js';
+import { meanOver } from './notes.js';
+import { type PianoRoll, strengthsOf } from './piano-roll.js';
+
+const { framesPerSecond } = METHOD.pitch;
+/** Players of one chord come in this far apart. */
+const RISE_SECONDS = 0.2;
+const LEAST_ATTACK = 0.12;
+
+/** Where the pitch rises through half of its level. None for a repeated note, which was sounding already. */
+export function riseSeconds(roll: PianoRoll, note: TimedNote, level: number): number | undefined {
+  const strengths = strengthsOf(roll, note.pitch) ?? new Float32Array();
+  const centre = Math.round(note.seconds * framesPerSecond);
+  const reach = Math.ceil(Math.min(RISE_SECONDS, 0.6 * (note.endSeconds - note.seconds)) * framesPerSecond);
+  const half = 0.4 * level;
+  const crossings = range(2 * reach + 1)
+    .map((i) => centre - reach + i)
+    .filter(
+      (frame) =>
+        strengths[frame] >= half &&
+        (strengths[frame - 1] ?? 0) < half &&
+        meanOver(strengths, { from: frame - 3, to: frame - 1 }) < half / 2,
+    );
+  if (!crossings.length) return undefined;
+  const frame = bestOf(crossings, (crossing) => -Math.abs(crossing - centre));
+  return (
+    Math.max(0, frame - (strengths[frame] - half) / (strengths[frame] - (strengths[frame - 1] ?? 0))) / framesPerSecond
+  );
+}
+
+export interface Strikes {
+  /** The onset of each chord that has one, by its time on the clock. */
+  readonly onsetOf: ReadonlyMap<number, number>;
+  /** Whether nearly every note has an attack, as on a plucked or struck instrument. */
+  readonly isStruck: boolean;
+  /** Attacks as strong as the written ones, where nothing is written. */
+  readonly extra: readonly Stray[];
+}
+
+export function strikesOf(lanes: readonly TimedLane[], onsets: Onsets): Strikes {
+  const notes = lanes.flatMap((lane) => lane.notes.filter((note) => note.placed));
+  const times = [...new Set(notes.map((note) => note.seconds))].sort((a, b) => a - b);
+  const matches = matchOnsets(times, onsets, METHOD.onsets.toleranceSeconds);
+  const strengths = matches.map((onset) => onsets.strengths[onset] ?? 0);
+  const usual = median(strengths);
+  const onsetOf = new Map(
+    times.flatMap((time, i) =>
+      strengths[i] > Math.max(0.04, usual / 6) ? [[time, onsets.seconds[matches[i]]] as const] : [],
+    ),
+  );
+  const isStruck = usual > 2 * LEAST_ATTACK && shareOf(strengths, (strength) => strength > LEAST_ATTACK) > 0.6;
+
+  const busy = notes.filter((note) => note.roll || note.glide);
+  const extra = [...onsets.seconds].filter(
+    (seconds, onset) =>
+      isStruck &&
+      onsets.strengths[onset] > 0.7 * usual &&
+      !within(times, seconds, 0.09).length &&
+      firstAtLeast(times, seconds) % times.length > 0 &&
+      !busy.some((note) => seconds > note.seconds && seconds < note.endSeconds),
+  );
+  return { onsetOf, isStruck, extra: extra.map((seconds) => ({ seconds, presence: 0.4 })) };
+}

@@ -1,0 +1,86 @@
+// Every summary of an empty list is 0.
+
+export function sum(values: ArrayLike<number>): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += values[i];
+  return total;
+}
+
+export const mean = (values: ArrayLike<number>): number => sum(values) / (values.length || 1);
+
+export function quantile(values: ArrayLike<number>, share: number): number {
+  const sorted = Float64Array.from(values).sort();
+  const place = share * (sorted.length - 1);
+  const below = Math.floor(place);
+  return sorted.length ? sorted[below] + (sorted[Math.ceil(place)] - sorted[below]) * (place - below) : 0;
+}
+
+export const median = (values: ArrayLike<number>): number => quantile(values, 0.5);
+export const count = <T>(items: readonly T[], test: (item: T) => unknown): number => items.filter(test).length;
+export const shareOf = <T>(items: readonly T[], test: (item: T) => unknown): number =>
+  count(items, test) / (items.length || 1);
+export const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(most, value));
+export const range = (length: number): number[] => Array.from({ length }, (_, i) => i);
+
+/** Records hold rounded numbers, and never -0, which JSON would not bring back. */
+export const rounded = (value: number, digits: number): number => Math.round(value * 10 ** digits) / 10 ** digits + 0;
+
+/** The first of the items with the greatest measure. */
+export function bestOf<T>(items: readonly T[], measure: (item: T) => number): T {
+  const measures = items.map(measure);
+  return items[measures.reduce((best, value, i) => (value > measures[best] ? i : best), 0)];
+}
+
+export function groupBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)?.push(item);
+  }
+  return groups;
+}
+
+/** The index of the first of the sorted values that is at least `value`. */
+export function firstAtLeast(sorted: ArrayLike<number>, value: number): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** The indexes of the sorted values that lie within `reach` of `value`. */
+export function within(sorted: ArrayLike<number>, value: number, reach: number): number[] {
+  const found: number[] = [];
+  for (let i = firstAtLeast(sorted, value - reach); sorted[i] <= value + reach; i++) found.push(i);
+  return found;
+}
+
+/** Each value less `share` of the mean of those within `reach` places of it. */
+export function lessLocalMean(values: Float32Array, reach: number, share: number, out: Float32Array): void {
+  let total = sum(values.subarray(0, reach));
+  for (let i = 0; i < values.length; i++) {
+    if (i + reach < values.length) total += values[i + reach];
+    out[i] = values[i] - (share * total) / (Math.min(i + reach + 1, values.length) - Math.max(0, i - reach));
+    if (i >= reach) total -= values[i - reach];
+  }
+}
+
+/** Park and Miller's generator: the same numbers from 0 to 1 on every machine. */
+export function seeded(seed: number): () => number {
+  let state = 1 + ((seed * 2_654_435_761) % 2_147_483_646);
+  return () => {
+    state = (state * 48_271) % 2_147_483_647;
+    return state / 2_147_483_647;
+  };
+}
+
+export function shuffled<T>(items: readonly T[], random: () => number): T[] {
+  return items
+    .map((item) => ({ item, key: random() }))
+    .sort((a, b) => a.key - b.key)
+    .map(({ item }) => item);
+}

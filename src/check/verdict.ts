@@ -1,0 +1,116 @@
+// The record's verdict: a pure function of what was measured.
+import type { CheckRecord, Control, JudgedLane } from '../evidence/check-record.js';
+import type { Bar } from '../score/ir.js';
+import { laneLabel } from '../score/lanes.js';
+import { barLabel } from '../score/position.js';
+import type { FoundGap } from './gaps.js';
+import { certainIn, clearlyOver } from './lane-verdict.js';
+import { METHOD } from './method.js';
+import { count, sum } from './stats.js';
+import { clockTime, percent, plural } from './words.js';
+
+export interface Measurements {
+  readonly bars: readonly Bar[];
+  readonly lanes: readonly JudgedLane[];
+  readonly controls: readonly Control[];
+  readonly gaps: readonly FoundGap[];
+  /** The summed presence of hits too faint to be called unwritten. */
+  readonly faintHits: number;
+  /** Doubts about lanes too small for a verdict of their own. */
+  readonly doubts: readonly string[];
+}
+
+export function totalsOf(lanes: readonly JudgedLane[]): CheckRecord['totals'] {
+  const notes = lanes.flatMap((lane) => lane.notes);
+  const [heard, absent, unclear] = ['heard', 'absent', 'unclear'].map((status) =>
+    count(notes, (note) => note.status === status),
+  );
+  const unwritten = sum(lanes.map((lane) => lane.unwritten.length));
+  return { judged: notes.length, heard, absent, unclear, unwritten, disputed: absent + unwritten };
+}
+
+function describeGap(gap: FoundGap, bars: readonly Bar[]): string {
+  const [first, last] = [bars[gap.bar - 1], bars[gap.bar + gap.bars - 2]];
+  if (gap.kind === 'missing') {
+    const place = first ? `at or before ${barLabel(first)}` : 'after the last bar';
+    return `About ${plural(gap.bars, 'bar')} of playing at ${clockTime(gap.seconds)}, ${place}, ${gap.bars === 1 ? 'is' : 'are'} not in the score.`;
+  }
+  const which = gap.bars === 1 ? barLabel(first) : `${barLabel(first)} to ${barLabel(last)}`;
+  return gap.certain
+    ? `The recording does not play ${which}.`
+    : `Nothing in the audio shows ${which}: it may end early, or hide that part.`;
+}
+
+/** A long list of gaps says no more than its first few. */
+function describeGaps(gaps: readonly FoundGap[], bars: readonly Bar[]): string[] {
+  const more = gaps.length - 3;
+  return [
+    ...gaps.slice(0, 3).map((gap) => describeGap(gap, bars)),
+    ...(more > 0 ? [`${plural(more, 'more passage')} unexplained.`] : []),
+  ];
+}
+
+function describeControls(controls: readonly Control[]): string[] {
+  const failed = controls.filter((control) => control.outcome === 'failed').sort((a, b) => a.separation - b.separation);
+  return failed
+    .slice(0, 1)
+    .map(({ label, separation }) =>
+      separation < 1
+        ? `The score fits ${label} better than the take. Make sure that this is the right recording.`
+        : `The take fits only ${separation} times as well as ${label}, and ${METHOD.controls.leastSeparation} is needed. The right recording, or its stems, would settle it.`,
+    );
+}
+
+const reasonsOf = (lanes: readonly JudgedLane[], verdict: JudgedLane['verdict']): string[] =>
+  lanes.filter((lane) => lane.verdict === verdict).map((lane) => `${laneLabel(lane)}: ${lane.reasons[0]}`);
+
+export function decide({
+  bars,
+  lanes,
+  controls,
+  gaps,
+  faintHits,
+  doubts,
+}: Measurements): Pick<CheckRecord, 'verdict' | 'reasons'> {
+  const limits = METHOD.verdict;
+  const { judged, unclear, disputed } = totalsOf(lanes);
+  const failedControls = describeControls(controls);
+  const certain = sum(lanes.map(certainIn));
+  const tally = `${plural(disputed, 'note')} of ${judged} ${disputed === 1 ? 'is' : 'are'} disputed (${percent(disputed / (judged || 1))})`;
+  const overLimit = `${tally}, and the limit is ${percent(limits.disputed)}.`;
+
+  // On a clock that is no better than chance, a few disputes may be the clock's fault. A great many are not.
+  const faults = [
+    ...describeGaps(
+      gaps.filter((gap) => gap.certain),
+      bars,
+    ),
+    ...reasonsOf(lanes, 'refuted'),
+    ...(clearlyOver(certain, judged, limits.disputed) ? [overLimit] : []),
+  ];
+  if (faults.length && (!failedControls.length || certain > limits.unrelated * judged))
+    return { verdict: 'refuted', reasons: [...failedControls, ...faults] };
+
+  const atRisk = disputed + limits.unclearWeight * unclear + faintHits;
+  const open = [
+    ...failedControls,
+    ...describeGaps(gaps, bars),
+    ...reasonsOf(lanes, 'refuted'),
+    ...reasonsOf(lanes, 'inconclusive').filter(() => !failedControls.length),
+    ...doubts,
+    ...(disputed > limits.disputed * judged ? [overLimit] : []),
+    ...(judged < limits.leastLaneNotes
+      ? [`Only ${plural(judged, 'note')} could be judged, which is too few to tell from chance.`]
+      : []),
+  ];
+  if (!open.length && atRisk > limits.atRisk * judged) {
+    open.push(
+      `${tally}, and the ${unclear} unclear notes and some faint hits could take that past ${percent(limits.disputed)}. Listen to them, or give stems.`,
+    );
+  }
+  if (open.length) return { verdict: 'inconclusive', reasons: open };
+  return {
+    verdict: 'supported',
+    reasons: [`${tally}, every bar is explained, and the take beats its chance controls.`],
+  };
+}
