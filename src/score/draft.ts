@@ -27,6 +27,12 @@ export interface Draft {
 
 export const DEFAULT_BPM = 120;
 
+/** Divisible by every usual tuplet and MIDI resolution. */
+const STEPS_PER_QUARTER = 2 ** 8 * 3 ** 3 * 5 ** 3 * 7 * 11 * 13;
+
+/** Takes the rounding error out of a sum of note values, so that a triplet is the same number in every format. */
+export const exact = (quarter: number): number => Math.round(quarter * STEPS_PER_QUARTER) / STEPS_PER_QUARTER;
+
 export function finish(draft: Draft): Score {
   checkCounts(draft);
   const bars = numberBars(draft.bars);
@@ -131,6 +137,6 @@ function placeNotes(track: DraftTrack, bars: readonly Bar[]): Note[] {
     if (!(note.quarter >= 0 && note.quarters >= 0 && Number.isFinite(note.quarter + note.quarters))) {
       throw new ScoreFault(`${where()} has a note with an impossible position or length.`);
     }
-    return { bar: bar.number, ...note };
+    return { bar: bar.number, ...note, quarter: exact(note.quarter), quarters: exact(note.quarters) };
   });
 }

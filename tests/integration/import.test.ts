@@ -82,6 +82,11 @@ test.for([
   ['cut-off JSON', () => part().slice(0, -5), 'cut off'],
   ['a locked .gp', () => zipOf('\x07\x01 scrambled'), 'encrypted'],
   ['a zip with a password', () => withEntryField(zipOf('<GPIF/>'), 8, 1), 'encrypted'],
+  [
+    'a zip with a wrong checksum',
+    () => withEntryField(zipSync({ 'a.xml': Buffer.from(musicXml([xmlNote('C4')])) }), 16, 1),
+    'damaged',
+  ],
   ['a zip bomb', bomb, 'larger than 64 MB'],
   ['a zip that lies about its size', () => withEntryField(zipOf(`<GPIF>${' '.repeat(1e6)}`), 24, 100), 'damaged'],
   ['a gzip bomb', () => Buffer.concat(Array(65).fill(gzipSync(new Uint8Array(1 << 20)))), 'larger than 64 MB'],

@@ -4,6 +4,7 @@ import { unzipSync, type Zippable, zipSync } from 'fflate';
 import { standardDrum } from '../drums.js';
 import { drumOf } from './notes.js';
 
+const GPIF = 'Content/score.gpif';
 const MOST_BEND_POINTS = 4;
 /** With a fixed date, the same score gives the same bytes. */
 const ZIP_DATE = new Date(2020, 0, 1);
@@ -26,7 +27,22 @@ export function writeGp(score: model.Score, backingTrack?: Uint8Array): Uint8Arr
   for (const [path, bytes] of entries) {
     files[path] = backingTrack && path.startsWith('Content/Assets/') ? [backingTrack, { level: 0 }] : bytes;
   }
+  files[GPIF] = Buffer.from(shareAlike(shareAlike(Buffer.from(files[GPIF] as Uint8Array).toString(), 'Note'), 'Beat'));
   return zipSync(files, { mtime: ZIP_DATE });
+}
+
+/** Guitar Pro stores like notes and beats once. The exporter stores each, which makes a file many times slower to open. */
+function shareAlike(gpif: string, tag: 'Note' | 'Beat'): string {
+  const idOfContent = new Map<string, number>();
+  const newIds = new Map<string, number | undefined>();
+  const shared = gpif.replace(new RegExp(`<${tag} id="(\\d+)">(.*?)</${tag}>`, 'gs'), (_, id, content) => {
+    const isNew = !idOfContent.has(content);
+    if (isNew) idOfContent.set(content, idOfContent.size);
+    newIds.set(id, idOfContent.get(content));
+    return isNew ? `<${tag} id="${newIds.get(id)}">${content}</${tag}>` : '';
+  });
+  const lists = new RegExp(`(?<=<${tag}s>)[\\d ]+(?=</${tag}s>)`, 'g');
+  return shared.replace(lists, (ids) => ids.replace(/\d+/g, (id) => `${newIds.get(id)}`));
 }
 
 /** A .gp names a drum by its place in the track's own list, which older formats do not have. */

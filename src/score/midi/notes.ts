@@ -22,7 +22,7 @@ export function notesOf(events: readonly TimedEvent[], kind: keyof typeof UNENDE
 
 const noteFrom = (on: KeyEvent, end: number): DraftNote => ({
   quarter: on.quarter,
-  quarters: Number((end - on.quarter).toFixed(9)),
+  quarters: end - on.quarter,
   pitch: on.noteNumber,
   velocity: on.velocity,
 });

@@ -1,6 +1,6 @@
 // From the page to played order.
 import { readChordSymbol } from '../chord-symbol.js';
-import { DEFAULT_BPM, type Draft, type DraftBar, type DraftNote } from '../draft.js';
+import { DEFAULT_BPM, type Draft, type DraftBar, type DraftNote, exact } from '../draft.js';
 import type { Tempo } from '../ir.js';
 import { LIMITS, withinLimit } from '../limits.js';
 import type { Page, PageBar, PageNote, PageTempo, PageTrack } from './page.js';
@@ -11,9 +11,6 @@ const TIE_REACH_QUARTERS = 16;
 /** Voices in unison share a line, so a tie chooses among the last few notes on it. */
 const TIE_CANDIDATES = 4;
 const CARRIED_BY_TIES = ['glide', 'fermata', 'letRing', 'roll'] as const;
-
-/** Sums of thirds and fifths must land on the beat again. */
-const exact = (quarter: number): number => Math.round(quarter * 1e9) / 1e9;
 
 export function unroll(page: Page): Draft {
   const order = playOrder(page.bars);
