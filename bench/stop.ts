@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { print, table } from '../src/cli/output.js';
 import { packagedFile } from '../src/project.js';
 
-const RUNS = 31;
+const RUNS = 51;
 const OTHERS_ITEM = `${JSON.stringify({ id: 'q-2026-10-17-3f9a1c', state: 'in_progress', session: 'another' })}\n`;
 
 const root = mkdtempSync(join(tmpdir(), 'reharm-bench-'));

@@ -13,7 +13,7 @@ export const textOf = (value: unknown): string => (typeof value === 'string' ? v
 
 function statOf(path: string): Stats | undefined {
   try {
-    return statSync(path);
+    return statSync(path, { throwIfNoEntry: false });
   } catch {
     return undefined;
   }
