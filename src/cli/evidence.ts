@@ -8,6 +8,7 @@ import { standingOf, standingOfRecord } from '../evidence/standing.js';
 import { defaultStore } from '../evidence/store.js';
 import { type Replay, verifyEvidence } from '../replay/replay.js';
 import { EXIT, exitCodeOf, print, printJson, table } from './output.js';
+import { withReplayBar } from './replay-bar.js';
 
 interface Options {
   readonly evidence?: string;
@@ -46,7 +47,7 @@ async function list(options: Options): Promise<void> {
 
 async function describe(record: EvidenceRecord): Promise<string> {
   if (record.kind === 'verify') return (await import('./describe-verify.js')).describeVerify(record);
-  return record.reasons.join('\n');
+  return (await import('./describe-check.js')).describeCheck(record);
 }
 
 async function show(id: string, options: Options): Promise<void> {
@@ -72,7 +73,7 @@ async function verify(ids: string[], options: Options): Promise<void> {
   }
   const replays: Replay[] = [];
   for (const id of new Set(ids)) {
-    const replay = await verifyEvidence(id, store);
+    const replay = await withReplayBar((onProgress) => verifyEvidence(id, store, { onProgress }));
     const disputed = disputedOf(replay.record);
     if (!options.json) print(`${replay.reason}${disputed === undefined ? '' : ` Disputed notes: ${disputed}.`}`);
     replays.push(replay);

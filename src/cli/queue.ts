@@ -13,6 +13,7 @@ import { queueFile, readQueue } from '../queue/read.js';
 import { settle } from '../queue/settle.js';
 import { addItem, blockItem, claimItem, reopenItem, submitItem, type WorkerOptions } from '../queue/worker.js';
 import { EXIT, print, printJson, repeated, table } from './output.js';
+import { withReplayBar } from './replay-bar.js';
 
 type Json = { readonly json?: boolean };
 
@@ -98,7 +99,9 @@ async function list({ json }: Json): Promise<void> {
 async function settleItems(ids: string[], { json, replay }: Json & { replay?: boolean }): Promise<void> {
   const project = projectFolder();
   const onSettled = json ? undefined : (item: QueueItem): void => print(describeItem(item));
-  const changed = await settle(project, { ids, replayAll: replay, onSettled });
+  const changed = await withReplayBar((onProgress) =>
+    settle(project, { ids, replayAll: replay, onSettled, onProgress }),
+  );
   // An item that was named is answered for even when it did not change.
   const unchanged = await believedItems(
     project,

@@ -1,4 +1,5 @@
 // Whether supported records, taken together, say all that an item asks. Pure functions of the records.
+import { METHOD } from '../check/method.js';
 import type { CheckRecord, JudgedLane } from '../evidence/check-record.js';
 import type { EvidenceRecord } from '../evidence/record.js';
 import { narrowing } from '../evidence/verify-record.js';
@@ -6,9 +7,7 @@ import { type LaneId, laneLabel, namesLane } from '../score/lanes.js';
 import type { Pins } from './item.js';
 import { type Fault, FRESH_RECORD, names } from './subject.js';
 
-/** The limits of a supported record and of a supported lane, here held to the lanes that an item names. */
-export const MAX_DISPUTED_PERCENT = 4;
-const SMALL_LANE = { mostDisputed: 1, mostUnclearShare: 0.2 };
+export const MAX_DISPUTED_PERCENT = METHOD.verdict.disputed * 100;
 
 export const picks = (laneNames: readonly string[], lane: LaneId): boolean =>
   !laneNames.length || laneNames.some((name) => namesLane(name, lane));
@@ -19,6 +18,14 @@ export const notesIn = (lanes: readonly JudgedLane[]): number =>
   lanes.reduce((sum, lane) => sum + lane.notes.length, 0);
 export const disputedIn = (lanes: readonly JudgedLane[]): number =>
   notesThatAre('absent', lanes) + lanes.reduce((sum, lane) => sum + lane.unwritten.length, 0);
+
+/** Whether lanes too small for verdicts keep, taken together, to the limits of a supported lane. */
+export function isBorneOut(lanes: readonly JudgedLane[]): boolean {
+  const { laneDisputed, laneUnclear } = METHOD.verdict;
+  const written = notesIn(lanes);
+  const clear = notesThatAre('heard', lanes) > 0 && notesThatAre('unclear', lanes) <= written * laneUnclear;
+  return clear && disputedIn(lanes) <= Math.max(1, written * laneDisputed);
+}
 
 export const checkRecords = (records: readonly EvidenceRecord[]): CheckRecord[] =>
   records.filter((record) => record.kind === 'check');
@@ -50,8 +57,7 @@ function namedLaneFaults(name: string, asked: readonly JudgedLane[]): Fault[] {
   const [written, heard, disputed] = [notesIn(lanes), notesThatAre('heard', lanes), disputedIn(lanes)];
   if (!written)
     return [{ reason: `The score has no notes in the lane "${name}".`, until: `"${name}" is back in the score` }];
-  const clear = notesThatAre('unclear', lanes) <= written * SMALL_LANE.mostUnclearShare;
-  if (heard > 0 && clear && disputed <= SMALL_LANE.mostDisputed) return [];
+  if (isBorneOut(lanes)) return [];
   const reason = `"${name}" is too small for a verdict of its own, and has ${heard} of ${written} notes heard and ${disputed} disputed.`;
   return [
     { reason, until: `the notes of "${name}" are corrected, or an item is added with audio that bears them out` },

@@ -322,7 +322,14 @@ describe('deleting from the score', () => {
   test.each([
     ['a lane that the audio leaves unclear', { unclear: [HAT] }, withoutHat, 20, /0 of the 64 notes that the hat had/],
     ['a lane that no stem holds', { notJudged: [HAT] }, withoutHat, 20, /the hat had/],
-    ['a lane until it is too small for a verdict', { unclear: [HAT] }, { ...FULL, [HAT]: 11 }, 20, /11 of the 64/],
+    [
+      'a lane until it is too small for a verdict',
+      { unclear: [HAT] },
+      { ...FULL, [HAT]: 11 },
+      20,
+      /too small for a verdict/,
+    ],
+    ['all but a few heard notes of a lane', {}, { ...FULL, [HAT]: 11 }, 20, /11 of the 64/],
     ['a lane that is not played', { absent: { [HAT]: 64 } }, withoutHat, 20, /^complete$/],
     ['most of a lane that stays supported', {}, { ...FULL, [HAT]: 16 }, 20, /^complete$/],
     ['most bars', {}, FULL, 8, /8 of the 20 bars/],

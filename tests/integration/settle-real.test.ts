@@ -1,0 +1,41 @@
+// The controller on a real recording, through the real commands.
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { seal } from '../../src/evidence/id.js';
+import { gateProject } from '../support/gate.js';
+import { needShared } from '../support/needs.js';
+import { reharm, scratch } from '../support/run.js';
+
+test('a lane that was never played blocks its item, even under a forged record, until it is deleted', async (context) => {
+  const song = needShared(context, 'corpus/drums/rock');
+  const cwd = scratch();
+  const run = (...args: string[]) => reharm(args, { cwd });
+  const json = async (...args: string[]) => JSON.parse((await run(...args, '--json')).stdout);
+  copyFileSync(join(song, 'stem.flac'), join(cwd, 'drums.flac'));
+  writeFileSync(join(cwd, 'tab.mid'), readFileSync(join(song, 'phantom.mid')));
+  const { id, command } = await json('queue', 'add', 'Fix the drums', '--score', 'tab.mid', '--audio', 'drums.flac');
+  const check = () => json(...command.split(' ').slice(1));
+
+  const { id: _, ...faulty } = await check();
+  expect(faulty.verdict).not.toBe('supported');
+  const forged = seal({
+    ...faulty,
+    verdict: 'supported',
+    lanes: faulty.lanes.filter((lane) => lane.verdict === 'supported'),
+  });
+  writeFileSync(join(cwd, `evidence/${forged.id}.json`), JSON.stringify(forged));
+  await run('queue', 'submit', id, forged.id);
+  expect(await json('queue', 'settle')).toMatchObject([
+    { state: 'blocked', reasons: [expect.stringContaining('not what the analysis gives')] },
+  ]);
+
+  writeFileSync(join(cwd, 'tab.mid'), readFileSync(join(song, 'right.mid')));
+  const record = await check();
+  await run('queue', 'submit', id, record.id);
+  expect(await json('queue', 'settle')).toMatchObject([{ state: 'complete', disputed: record.totals.disputed }]);
+
+  const project = gateProject([{ type: 'evidence', score: 'tab.mid', audio: 'drums.flac', lanes: ['kick'] }], cwd);
+  await project.approve();
+  expect(await project.gate('verify')).toMatchObject({ code: 0, stdout: expect.stringContaining(record.id) });
+});
