@@ -112,6 +112,9 @@ function costIn(slot: Slot, chord: Plain, kept: Plain): number {
   const fit = melodyCost(slot, chord) + chord.rarity * Math.max(0.5, slot.units);
   // The composer's own chord has earned some trust, and stands on the composer's own bass.
   if (own) return 0.6 * fit;
+  // A suspension and a tritone substitute are only heard as such over their own bass.
+  const needsRoot = thirdOf(chord) === 0 || chord.device === 'tritone';
+  if (needsRoot && slot.bass !== undefined && pitchClass(slot.bass - chord.root) % 6 !== 0) return Infinity;
   const shared = Math.min(3, countTones(chord.tones & kept.tones));
   const [was, is] = [kept, chord].map((each) => functionOf(each, slot.key));
   const leadsOn = chord.device !== 'diatonic' && chord.device !== 'mixture';

@@ -50,9 +50,11 @@ const MOST_BARS = 4000;
 /** Rewards for new harmony, tried in turn. Past the last, chords would be chosen for being new and not for fitting. */
 const PUSHES = [0, 0.15, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.95, 1.1, 1.3, 1.6, 2, 2.5, 3];
 /** A candidate aims a little past the least that counts as distinct. */
-const AIMED_SHARE = 0.3;
+const FRESH_SHARE = { aimed: 0.3, least: DISTINCT_SHARE };
+/** People leave the key for up to about a third of a tune. New chromatic chords are held back past this share. */
+const MOST_CHROMATIC_SHARE = 0.24;
 /** A style's own chords must lie under this share of the melody's notes, or it is another style in disguise. */
-const OWN_SHARE = { aimed: 0.14, least: 0.04 };
+const OWN_SHARE = { aimed: 0.11, least: 0.04 };
 /** How far the seed may sway the choice between chords that fit about as well. */
 const WHIM = 0.2;
 
@@ -84,10 +86,14 @@ interface Pushes {
   /** Towards any new chord, towards the style's own, and away from each earlier candidate. */
   fresh: number;
   own: number;
+  /** Against chromatic chords. */
+  restraint: number;
   readonly rivals: number[];
 }
 
 const isOwn = (style: Style, choice: Choice): boolean => style.devices.some((device) => device === choice.device);
+
+const isChromatic = ({ device }: Choice): boolean => device !== 'kept' && device !== 'eased' && device !== 'diatonic';
 
 function pick(
   { lattice, notesIn }: Job,
@@ -105,8 +111,9 @@ function pick(
     const units = unitsIn[node.index];
     const stake = 0.6 * units + (0.4 * notesIn[node.index]) / notesPerUnit;
     const reward =
-      (choice.fresh ? PUSHES[pushes.fresh] : 0) +
-      (isOwn(style, choice) && choice.device !== 'diatonic' ? PUSHES[pushes.own] * (choice.fresh ? 1 : 0.5) : 0) +
+      (choice.fresh ? PUSHES[pushes.fresh] : 0) -
+      (isChromatic(choice) ? PUSHES[pushes.restraint] : 0) +
+      (isOwn(style, choice) ? PUSHES[pushes.own] * (choice.fresh ? 1 : 0.5) : 0) +
       sum(rivals, ({ picks }, i) => (differs(picks[node.index], choice) ? PUSHES[pushes.rivals[i]] : 0));
     const taste =
       tasteOf(style, choice) + (choice.fresh ? WHIM * whim(seed, rivals.length, node.index, choice.root) : 0);
@@ -142,29 +149,25 @@ function realise(
 function findCandidate(job: Job, style: Style, rivals: readonly Found[], seed: number): Found | undefined {
   const { lattice, notesIn, parts, passage } = job;
   const total = parts.melody.filter((note) => inPassage(note.bar, passage)).length;
-  const pushes: Pushes = { fresh: 0, own: 0, rivals: rivals.map(() => 0) };
+  const pushes: Pushes = { fresh: 0, own: 0, restraint: 0, rivals: rivals.map(() => 0) };
   const last = PUSHES.length - 1;
   // The aims are worth only the gentler half of the rewards; past those, the least will do.
-  const short = (share: number, push: number, aimed: number, least: number): boolean =>
-    share < (push < last / 2 ? aimed : least);
+  const needed = ({ aimed, least }: typeof OWN_SHARE, push: number): number => (push < last / 2 ? aimed : least);
   for (;;) {
     const choices = pick(job, style, rivals, pushes, seed);
     const picks: Choice[] = [];
     for (const [i, node] of lattice.path.entries()) picks[node.index] = choices[i];
     const share = (test: (choice: Choice, node: number) => boolean): number =>
       sum(picks, (choice, node) => (test(choice, node) ? notesIn[node] : 0)) / total;
-    const ownShare = share((choice) => isOwn(style, choice) && (choice.fresh || choice.device !== 'diatonic'));
-    const lacksOwn = style.name !== 'diatonic' && short(ownShare, pushes.own, OWN_SHARE.aimed, OWN_SHARE.least);
-    const lacksFresh = short(
-      share((choice) => choice.fresh),
-      pushes.fresh,
-      AIMED_SHARE,
-      DISTINCT_SHARE,
-    );
+    const lacksFresh = share((choice) => choice.fresh) < needed(FRESH_SHARE, pushes.fresh);
+    const lacksOwn =
+      style.devices.length > 0 && share((choice) => isOwn(style, choice)) < needed(OWN_SHARE, pushes.own);
     const tooLike = rivals.findIndex(
-      ({ picks: theirs }) => share((choice, node) => differs(choice, theirs[node])) < DISTINCT_SHARE,
+      (rival) => share((choice, node) => differs(choice, rival.picks[node])) < DISTINCT_SHARE,
     );
-    if (lacksOwn) {
+    if (share(isChromatic) > MOST_CHROMATIC_SHARE && pushes.restraint < last / 2) {
+      pushes.restraint++;
+    } else if (lacksOwn) {
       if (++pushes.own > last) return undefined;
     } else if (!lacksFresh && tooLike >= 0) {
       if (++pushes.rivals[tooLike] > last) return undefined;

@@ -28,8 +28,6 @@ export interface Lattice {
 }
 
 const MOST_SWEEPS = 6;
-/** No move's cost lies further below zero, so a path that is behind by more need not be tried. */
-const MOST_SAVED = 0.5;
 
 const otherEnd = (edge: Edge, node: Node): Node => (edge.from === node ? edge.to : edge.from);
 
@@ -58,7 +56,9 @@ export function latticeOf(slots: readonly Slot[], anchors: ReadonlyMap<number, A
       slots: members.map((slot) => slots[slot]),
       anchors: members.flatMap((slot) => anchors.get(slot) ?? []),
     };
-    const node: Node = { ...place, index, choices: choicesFor(place), edges: [] };
+    // The song's first chord has none to be held over from.
+    const choices = choicesFor(place).filter((choice) => index > 0 || !choice.held);
+    const node: Node = { ...place, index, choices, edges: [] };
     for (const slot of members) path[slot] = node;
     return node;
   });
@@ -96,45 +96,57 @@ const edgeCost = (edge: Edge, node: Node, mine: number, theirs: number): number 
     ? edge.costs[mine * edge.to.choices.length + theirs]
     : edge.costs[theirs * edge.to.choices.length + mine];
 
-/** Sets `picked` to the best choices for one run, given all others. Says whether any changed. */
-function solveRun(run: readonly Node[], costs: readonly Float64Array[], picked: Int32Array): boolean {
-  let totals = new Float64Array(1);
+/** The choices of one node that a search allows, and what each costs. */
+interface Allowed {
+  readonly indexes: readonly number[];
+  readonly costs: readonly number[];
+}
+
+/** Sets `picked` to the best choices for one run, given all others. Returns the nodes that changed. */
+function solveRun(run: readonly Node[], allowed: readonly Allowed[], picked: Int32Array): Node[] {
+  let totals = [0];
   const cameFrom = run.map((node, i) => {
     const links = node.edges.filter((edge) => otherEnd(edge, node) === run[i - 1]);
-    const outside = node.edges.filter((edge) => ![run[i - 1], run[i + 1]].includes(otherEnd(edge, node)));
-    const from = new Int32Array(node.choices.length);
+    const outside = node.edges.filter(
+      (edge) => otherEnd(edge, node) !== run[i - 1] && otherEnd(edge, node) !== run[i + 1],
+    );
+    const before = allowed[run[i - 1]?.index]?.indexes ?? [0];
+    const { indexes, costs } = allowed[node.index];
+    const from: number[] = [];
     const earlier = totals;
-    totals = costs[node.index].map((cost, mine) => {
-      if (cost === Infinity) return cost;
+    totals = indexes.map((mine, at) => {
       let cheapest = Infinity;
-      for (let theirs = 0; theirs < earlier.length; theirs++) {
+      for (let theirs = 0; theirs < before.length; theirs++) {
         let total = earlier[theirs];
-        if (total - MOST_SAVED * node.slots.length >= cheapest) continue;
-        for (const edge of links) total += edgeCost(edge, node, mine, theirs);
+        for (let link = 0; link < links.length; link++) total += edgeCost(links[link], node, mine, before[theirs]);
         if (total >= cheapest) continue;
         cheapest = total;
-        from[mine] = theirs;
+        from[at] = theirs;
       }
       for (const edge of outside)
         cheapest += edgeCost(edge, node, mine, edge.from === edge.to ? mine : picked[otherEnd(edge, node).index]);
-      return cost + cheapest;
+      return costs[at] + cheapest;
     });
     return from;
   });
-  let changed = false;
-  for (let i = run.length - 1, choice = totals.indexOf(Math.min(...totals)); i >= 0; choice = cameFrom[i--][choice]) {
-    changed ||= picked[run[i].index] !== choice;
-    picked[run[i].index] = choice;
+  const changed: Node[] = [];
+  for (let i = run.length - 1, at = totals.indexOf(Math.min(...totals)); i >= 0; at = cameFrom[i--][at]) {
+    const { index } = run[i];
+    if (picked[index] !== allowed[index].indexes[at]) changed.push(run[i]);
+    picked[index] = allowed[index].indexes[at];
   }
   return changed;
 }
 
 /** One choice for each slot. `costOf` is Infinity for a choice that is not allowed. */
-export function search(
-  { nodes, path, runs }: Lattice,
-  costOf: (choice: Choice, node: Node, index: number) => number,
-): Choice[] {
-  const costs = nodes.map((node) => Float64Array.from(node.choices, (choice, index) => costOf(choice, node, index)));
+export function search({ nodes, path, runs }: Lattice, costOf: (choice: Choice, node: Node) => number): Choice[] {
+  const allowed = nodes.map((node): Allowed => {
+    const costs = node.choices.map((choice) => costOf(choice, node));
+    return {
+      indexes: [...costs.keys()].filter((i) => costs[i] < Infinity),
+      costs: costs.filter((cost) => cost < Infinity),
+    };
+  });
   // The search starts from the original chords.
   const picked = Int32Array.from(nodes, ({ choices, slots: [slot] }) => {
     const held = slot.quarter > slot.original.quarter;
@@ -142,8 +154,16 @@ export function search(
       (choice.device === 'kept' ? 4 : choice.device === 'eased' ? 2 : 0) + Number(choice.held === held);
     return choices.indexOf(best(choices, likeness));
   });
-  for (let sweep = 0, changed = true; changed && sweep < MOST_SWEEPS; sweep++) {
-    changed = runs.map((run) => solveRun(run, costs, picked)).includes(true);
+  // A run is solved again only when a node in it, or next to it, has changed since.
+  const touchedAt = new Int32Array(nodes.length);
+  const solvedAt = runs.map(() => -1);
+  for (let turn = 0; turn < MOST_SWEEPS * runs.length; turn++) {
+    const at = turn % runs.length;
+    if (runs[at].every((node) => touchedAt[node.index] <= solvedAt[at])) continue;
+    solvedAt[at] = turn;
+    for (const node of solveRun(runs[at], allowed, picked)) {
+      for (const { from, to } of node.edges) touchedAt[from.index] = touchedAt[to.index] = turn;
+    }
   }
   return path.map((node) => node.choices[picked[node.index]]);
 }

@@ -21,14 +21,14 @@ export const STYLES: readonly Style[] = [
     name: 'diatonic',
     aliases: ['folk', 'pop'],
     idea: 'diatonic substitution',
-    devices: ['diatonic'],
+    devices: [],
     helpers: [],
     seventhCost: 0.12,
   },
   { name: 'mixture', aliases: ['modal'], idea: 'modal mixture', devices: ['mixture'], helpers: [], seventhCost: 0.05 },
   {
     name: 'dominants',
-    aliases: ['jazz', 'secondary', 'tritone'],
+    aliases: ['jazz', 'tritone'],
     idea: 'secondary dominants and tritone substitutes',
     devices: ['secondary', 'tritone'],
     helpers: ['two-five'],
@@ -53,6 +53,7 @@ export function styleNamed(name: string): Style {
 /** What a style adds to a chord's cost. It may favour the original's sevenths, but never holds them against it. */
 export function tasteOf({ seventhCost }: Style, { tones, device }: Choice): number {
   const cost = countTones(tones) > 3 ? seventhCost : 0;
+  if (device === 'kept' || device === 'eased') return Math.min(0, cost);
   // A tritone substitute shares little with the chord that it replaces, and would otherwise hardly ever be chosen.
-  return device === 'kept' ? Math.min(0, cost) : device === 'tritone' ? cost - 0.2 : cost;
+  return device === 'tritone' ? cost - 0.2 : cost;
 }

@@ -1,0 +1,82 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { generate } from '../../src/harmony/generate.js';
+import { verify } from '../../src/harmony/verify.js';
+import { needShared } from '../support/needs.js';
+import { reharm, scratch } from '../support/run.js';
+import { clashes, FIXTURES, saveIr, saveMidi, TUNE } from '../support/songs.js';
+
+test('from a tab to a closed queue item', async () => {
+  const cwd = scratch();
+  const run = async (...args: string[]) => {
+    const { code, stdout, stderr } = await reharm([...args, '--json'], { cwd });
+    expect({ args, code, stderr }).toEqual({ args, code: 0, stderr: '' });
+    return JSON.parse(stdout);
+  };
+  const item = await run('queue', 'add', 'New chords', '--score', FIXTURES.band, '--reharmonise');
+  await run('queue', 'claim', item.id);
+  const { candidates } = await run('generate', FIXTURES.band, '--out', 'out', '--count', '2');
+  expect(readdirSync(join(cwd, 'out'))).toEqual(['candidate-1.json', 'candidate-2.json']);
+  for (const { path } of candidates) await run('write-midi', path, '--out', `${path}.mid`);
+  const record = await run('verify', FIXTURES.band, ...candidates.map(({ path }) => `${path}.mid`));
+  await run('queue', 'submit', item.id, record.id);
+  await run('queue', 'settle');
+  expect(JSON.parse(readFileSync(join(cwd, 'queue.jsonl'), 'utf8').trim().split('\n').at(-1)!).state).toBe('complete');
+});
+
+test('exits 1 on a copy, 2 on bad usage and 3 when the file holds too little', async () => {
+  const cwd = scratch();
+  const tune = saveIr(cwd, TUNE);
+  const run = (...args: string[]) => reharm(args, { cwd });
+  expect(await run('verify', FIXTURES.band, FIXTURES.band)).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/not a reharmonisation/),
+  });
+  expect(await run('write-midi', tune, '--out', 'score.json')).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/never overwritten/),
+  });
+  expect(await run('generate', tune, '--out', 'out', '--bars', '9-2')).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/such as 9-16/),
+  });
+  expect(await run('map', FIXTURES.noMelody)).toMatchObject({ code: 3, stdout: expect.stringMatching(/No melody/) });
+  expect((await run('generate', FIXTURES.noMelody, '--out', 'out')).code).toBe(3);
+  expect(existsSync(join(cwd, 'out'))).toBe(false);
+});
+
+test('every sample tune and tab gives three verified candidates, one for each idea', async (context) => {
+  const sheets = needShared(context, 'samples/lead-sheets');
+  const tabs = ['canon.gp5', 'faulty.gp', 'fade-to-black.gp4'].map((name) =>
+    needShared(context, 'samples/guitar-pro', name),
+  );
+  const files = [
+    ...readdirSync(sheets)
+      .filter((name) => name.endsWith('.mxl'))
+      .map((name) => join(sheets, name)),
+    ...tabs,
+  ];
+  expect(files).toHaveLength(29);
+  const folder = scratch();
+  for (const file of files) {
+    const { candidates } = await generate(file);
+    const record = await verify(
+      file,
+      candidates.map(({ score }, i) => saveMidi(folder, score, `${i}.mid`)),
+    );
+    expect
+      .soft(
+        candidates.map(({ style }) => style),
+        file,
+      )
+      .toEqual(['diatonic', 'mixture', 'dominants']);
+    expect.soft(record.verdict, `${file}: ${record.reasons}`).toBe('supported');
+    expect
+      .soft(
+        candidates.flatMap(({ score }) => clashes(score)),
+        file,
+      )
+      .toEqual([]);
+  }
+});
