@@ -2,6 +2,8 @@ export { auditContext, type ContextAudit } from './audit/context.js';
 export { auditHooks, type HookAudit } from './audit/hooks.js';
 export { applyPlan, type ContextPlan, planContext } from './audit/pointers.js';
 export { auditUsage, type UsageAudit } from './audit/usage.js';
+export { type BatchOptions, type BatchResult, batch } from './batch/batch.js';
+export { startWorker } from './batch/worker.js';
 export { check } from './check/check.js';
 export type { CheckOptions, CheckRequest } from './check/request.js';
 export { type Diff, diff } from './diff/diff.js';

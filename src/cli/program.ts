@@ -20,6 +20,8 @@ const COMMANDS: Record<string, readonly [summary: string, load: Loader]> = {
   evidence: ['List, show and replay evidence records', () => import('./evidence.js')],
   queue: ['Work items that only replayed evidence can complete', () => import('./queue.js')],
   gate: ['The acceptance gate: only artifacts grant "complete"', () => import('./gate.js')],
+  batch: ['Check a whole catalogue of songs, worst first', () => import('./batch.js')],
+  worker: ['Check the songs that a batch sends through Redis', () => import('./worker.js')],
 };
 
 export async function run(args: readonly string[]): Promise<void> {

@@ -1,0 +1,51 @@
+// Turns a batch's findings into work for the queue.
+import { resolve } from 'node:path';
+import { InputError } from '../errors.js';
+import { picks } from '../queue/coverage.js';
+import { believedItems } from '../queue/quick.js';
+import { addItem } from '../queue/worker.js';
+import type { SongJob } from './plan.js';
+import type { FailingLane, SongRow } from './row.js';
+
+export interface AddedItem {
+  readonly id: string;
+  readonly song: string;
+  readonly title: string;
+}
+
+/** An inconclusive lane with nothing disputed needs better audio, which no edit of the score can bring. */
+const canBeCorrected = ({ verdict, disputed }: FailingLane): boolean => verdict === 'refuted' || disputed > 0;
+
+/** A drum's name picks its whole family, and its number just that drum. A drum with no notes is in no score, so its track stands for it. */
+const laneName = ({ track, midi, written }: FailingLane): string =>
+  midi === undefined || written === 0 ? track : `${track}:${midi}`;
+
+/** One item for each failing lane that no open item covers, and one for a song that is refuted with no lane to blame. */
+export async function addItems(
+  rows: readonly SongRow[],
+  jobs: readonly SongJob[],
+  project: string,
+  notify: (notice: string) => void,
+): Promise<AddedItem[]> {
+  const open = (await believedItems(project)).filter(({ kind, state }) => kind === 'check' && state !== 'complete');
+  const added: AddedItem[] = [];
+  for (const { name, verdict, failingLanes } of rows) {
+    const request = jobs.find((job) => job.name === name)?.request;
+    if (!request) continue;
+    const lanes = failingLanes.filter(canBeCorrected).sort((a, b) => Number(a.written > 0) - Number(b.written > 0));
+    try {
+      for (const lane of lanes.length || verdict !== 'refuted' ? lanes : [undefined]) {
+        const ofSong = open.filter((item) => resolve(project, item.score) === request.score);
+        if (ofSong.some((item) => !lane || picks(item.lanes, lane))) continue;
+        const title = `${name}: correct ${lane?.label ?? 'the score'}`;
+        const item = await addItem(title, { ...request, lanes: lane ? [laneName(lane)] : request.lanes }, project);
+        open.push(item);
+        added.push({ id: item.id, song: name, title });
+      }
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      notify(`No item was added for ${name}. ${error.message}`);
+    }
+  }
+  return added;
+}

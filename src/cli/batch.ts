@@ -1,0 +1,92 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { type Command, Option } from 'commander';
+import { type BatchOptions, type BatchResult, batch, DEFAULT_CONTROLS } from '../batch/batch.js';
+import { csvOf } from '../batch/csv.js';
+import { indexPage } from '../batch/index-page.js';
+import { type SongRow, WORST_FIRST } from '../batch/row.js';
+import { fileError } from '../errors.js';
+import { defaultStore } from '../evidence/store.js';
+import { writeWhole } from '../files.js';
+import { storedPath } from '../project.js';
+import { numberFrom, songProgress, WORKERS } from './batch-common.js';
+import { EXIT, print, printJson, table } from './output.js';
+
+type Options = BatchOptions & { out?: string; json?: boolean; csv?: boolean };
+
+const MOST_LANES = 3;
+
+function rowCells({ name, verdict, totals, id, failingLanes, notJudged }: SongRow): (string | number)[] {
+  const lanes = failingLanes.slice(0, MOST_LANES).map((lane) => lane.label);
+  if (failingLanes.length > MOST_LANES) lanes.push(`${failingLanes.length - MOST_LANES} more`);
+  if (notJudged.length) lanes.push(`(${notJudged.length} not judged)`);
+  return [name.replace(/\s/g, ' '), verdict, totals?.disputed ?? '', totals?.judged ?? '', id ?? '', lanes.join(', ')];
+}
+
+function describe({ songs, counts, items }: BatchResult, out: string, options: Options): string {
+  const problems = songs
+    .filter((row) => row.verdict === 'broken')
+    .map((row) => `${row.name} is broken. ${row.reasons[0]}`);
+  const verdicts = WORST_FIRST.filter((verdict) => counts[verdict]).map((verdict) => `${counts[verdict]} ${verdict}`);
+  const skipped = counts.skipped
+    ? ` ${counts.skipped} had fresh evidence, and ${counts.skipped === 1 ? 'was' : 'were'} skipped.`
+    : '';
+  return [
+    table([['Song', 'Verdict', 'Disputed', 'Notes', 'Evidence', 'Failing lanes'], ...songs.map(rowCells)]),
+    ...(problems.length ? ['', ...problems] : []),
+    '',
+    `${counts.songs} ${counts.songs === 1 ? 'song' : 'songs'}: ${verdicts.join(', ')}.${skipped}`,
+    ...(options.queue ? [`Queue items added: ${items.length}. See them with: reharm queue list`] : []),
+    `Index page: ${storedPath(join(out, 'index.html'), process.cwd())}, with batch.csv and batch.json beside it.`,
+  ].join('\n');
+}
+
+function exitCodeOf({ counts }: BatchResult): number {
+  if (counts.refuted) return EXIT.blocked;
+  if (counts.broken) return EXIT.badInput;
+  return counts.inconclusive ? EXIT.inconclusive : EXIT.done;
+}
+
+async function run(catalogue: string, options: Options): Promise<void> {
+  const out = options.out ?? join(options.evidence ?? defaultStore(), 'batch');
+  // A folder that cannot be made is better found now than in the morning.
+  if (options.out) await mkdir(out, { recursive: true }).catch((error) => Promise.reject(fileError(out, error)));
+  const { stop, ...listeners } = await songProgress();
+  const result = await batch(catalogue, { ...options, ...listeners }).finally(stop);
+
+  const csv = csvOf(result.songs);
+  await writeWhole(join(out, 'batch.json'), `${JSON.stringify(result)}\n`);
+  await writeWhole(join(out, 'batch.csv'), csv);
+  await writeWhole(join(out, 'index.html'), indexPage(result));
+  if (options.json) printJson(result);
+  else if (options.csv) print(csv.replaceAll('\r\n', '\n').replace(/\n$/, ''));
+  else print(describe(result, out, options));
+  process.exitCode = exitCodeOf(result);
+}
+
+export function define(command: Command): void {
+  command
+    .argument('<catalogue>', 'a folder with a folder for each song, or a YAML list')
+    .option(
+      '--controls <count>',
+      'how many other songs each song is also scored against',
+      numberFrom(0, 16),
+      DEFAULT_CONTROLS,
+    )
+    .option('--force', 'check songs whose evidence is fresh too')
+    .option('--queue', 'add a queue item for each failing lane')
+    .addOption(new Option(...WORKERS).argParser(numberFrom(1, 99)).conflicts('redis'))
+    .option('--redis <url>', 'send the songs to "reharm worker" processes through this Redis')
+    .option('--evidence <dir>', "where to write the records (default: the project's evidence folder)")
+    .option(
+      '--out <dir>',
+      'where to write index.html, batch.csv and batch.json (default: "batch" in the evidence folder)',
+    )
+    .option('--json', 'print the table as JSON')
+    .addOption(new Option('--csv', 'print the table as CSV').conflicts('json'))
+    .addHelpText(
+      'after',
+      '\nExamples:\n  reharm batch songs/ --queue\n  reharm batch songs.yaml --redis redis://127.0.0.1:6379',
+    )
+    .action(run);
+}

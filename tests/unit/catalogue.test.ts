@@ -1,0 +1,75 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { expect, test } from 'vitest';
+import { readCatalogue } from '../../src/batch/catalogue.js';
+import { controlCandidates } from '../../src/batch/controls.js';
+import { csvOf } from '../../src/batch/csv.js';
+import { brokenRow } from '../../src/batch/row.js';
+import { scratch } from '../support/run.js';
+
+test('finds the score and audio of each song folder, and does not guess', async () => {
+  const folder = scratch();
+  const files = [
+    ...['tab.gp5', 'tab.mid', 'song.mp3', 'Stems/kick.wav', 'meta.json', '._tab.gp5'].map((name) => `1/${name}`),
+    ...['2/tab.gp', '3/parts/0.json', '3/parts/1.json.gz', '3/take.flac', '4/0.json', '4/1.json', '4/moises/bass.wav'],
+    ...['5/old.gp', '5/new.gp', '5/take.wav', '6/take.wav', '7/tab.mid'],
+    ...['evidence/ev-0123456789ab.json', 'evidence/batch/batch.json', 'pictures/cover.jpg'],
+  ];
+  for (const file of files) {
+    mkdirSync(dirname(join(folder, file)), { recursive: true });
+    writeFileSync(join(folder, file), '');
+  }
+  const found = (await readCatalogue(folder)).map((song) =>
+    song.request
+      ? [song.request.score, ...song.request.audio].map((path) => relative(folder, path)).join(' ')
+      : song.problem,
+  );
+  expect(found).toEqual([
+    '1/tab.gp5 1/Stems',
+    '2/tab.gp 2/tab.gp',
+    '3/parts 3',
+    '4 4/moises',
+    expect.stringContaining('2 scores here (new.gp, old.gp)'),
+    expect.stringContaining('no score'),
+    expect.stringContaining('no audio'),
+  ]);
+  await expect(readCatalogue(join(folder, 'pictures'))).rejects.toThrow('no songs here');
+});
+
+test('a bad entry of a list costs only that song, and a bad list is refused', async () => {
+  const path = join(scratch(), 'songs.yaml');
+  writeFileSync(
+    path,
+    '\ufeffsongs:\r\n- {score: a.mid, audio: a.wav}\r\n- {score: a.mid, audio: b.wav}\r\n- {score: b.mid, audoi: b.wav}\r\n- b.mid\r\n',
+  );
+  const songs = await readCatalogue(path);
+  expect(songs.map(({ name }) => name)).toEqual(['a', 'a (2)', 'song 3', 'song 4']);
+  expect(songs[2]).toMatchObject({ problem: expect.stringContaining('"audoi"') });
+  for (const text of ['', '- [', 'score: a.mid', '- *nowhere']) {
+    writeFileSync(path, text);
+    await expect(readCatalogue(path)).rejects.toThrow(/songs\.yaml: .*YAML list/);
+  }
+});
+
+test('a new song changes the controls of few others', () => {
+  const songs = Array.from({ length: 101 }, (_, i) => ({
+    name: `${i}`,
+    files: [`${i}/click.wav`, `${i}/bass.wav`, `${i}/drums.wav`],
+  }));
+  const draw = (catalogue: typeof songs) =>
+    songs.slice(0, 100).map((song) => controlCandidates(song, catalogue, 2).join(' '));
+  const [before, after] = [draw(songs.slice(0, 100)), draw(songs)];
+  expect(before.filter((controls, i) => controls !== after[i]).length).toBeLessThan(8);
+  expect(new Set(before).size).toBeGreaterThan(90);
+  expect(before.every((controls) => /^\d+\/drums\.wav \d+\/drums\.wav$/.test(controls))).toBe(true);
+});
+
+test.for([
+  ['=SUM(A1)', "'=SUM(A1)"],
+  [' @x', "' @x"],
+  ['-1+1', "'-1+1"],
+  ['a;=1', '"a;=1"'],
+  ['Say "no", twice\n', '"Say ""no"", twice\n"'],
+])('the title %j stays text in a spreadsheet', ([name, cell]) => {
+  expect(csvOf([brokenRow(name, 'x')])).toContain(`\r\n${cell},broken,`);
+});
