@@ -1,9 +1,10 @@
 // Reads records back. The schema is loaded only once there is a record to hold against it.
 import { readdir, readFile } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { fileError, InputError } from '../errors.js';
 import { evidenceId } from './id.js';
 import type { EvidenceRecord } from './record.js';
+import { recordFile } from './store.js';
 
 export const isEvidenceId = (text: string): boolean => /^ev-[0-9a-f]{12}$/.test(text);
 
@@ -21,7 +22,7 @@ export async function findRecord(id: string, store: string): Promise<Lookup> {
   });
   if (!isEvidenceId(id)) return missing(`"${id}" is not an evidence id, which is "ev-" and 12 hex digits.`);
 
-  const file = join(store, `${id}.json`);
+  const file = recordFile(id, store);
   let record: EvidenceRecord;
   try {
     record = JSON.parse(await readFile(file, 'utf8'));

@@ -4,6 +4,7 @@ import { projectFolder, storedPath } from '../project.js';
 import type { EvidenceRecord } from './record.js';
 
 export const defaultStore = (project: string = projectFolder()): string => join(project, 'evidence');
+export const recordFile = (id: string, store: string): string => join(store, `${id}.json`);
 
 /** Writes a record atomically and returns it as stored. In memory its paths are absolute; on disk, portable. */
 export async function saveRecord<T extends EvidenceRecord>(record: T, store: string): Promise<T> {
@@ -12,6 +13,6 @@ export async function saveRecord<T extends EvidenceRecord>(record: T, store: str
     ...record,
     inputs: record.inputs.map((input) => ({ ...input, path: storedPath(input.path, base) })),
   };
-  await writeWhole(join(store, `${record.id}.json`), `${JSON.stringify(stored)}\n`);
+  await writeWhole(recordFile(record.id, store), `${JSON.stringify(stored)}\n`);
   return stored;
 }

@@ -3,7 +3,8 @@ import { resolve } from 'node:path';
 import { type Digests, exactDigests, quickDigests } from '../evidence/digests.js';
 import { findRecord, listRecordIds } from '../evidence/load.js';
 import type { EvidenceRecord } from '../evidence/record.js';
-import { defaultStore } from '../evidence/store.js';
+import { defaultStore, recordFile } from '../evidence/store.js';
+import { readBytes } from '../files.js';
 import { askedLanes, checkRecords, disputedIn } from '../queue/coverage.js';
 import type { Pins, QueueItem } from '../queue/item.js';
 import { type Judgement, judgeItem, judgeRecords } from '../queue/judge.js';
@@ -37,10 +38,11 @@ async function confirm(
   return judgement;
 }
 
-/** Only these are kept, since a store holds far more than fits in memory at once. */
+/** A store holds thousands of large records, so only those whose text has the digest are parsed. */
 async function recordsOfScore(scoreNow: string, repo: string): Promise<EvidenceRecord[]> {
   const records: EvidenceRecord[] = [];
   for (const id of await listRecordIds(defaultStore(repo))) {
+    if (!(await readBytes(recordFile(id, defaultStore(repo)))).includes(scoreNow)) continue;
     const { record } = await findRecord(id, defaultStore(repo));
     if (record?.inputs.some(({ role, sha256 }) => role === 'score' && sha256 === scoreNow)) records.push(record);
   }

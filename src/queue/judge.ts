@@ -20,9 +20,11 @@ export interface Judgement {
 export const failed = (reason: string, until: string): Judgement => ({ faults: [{ reason, until }], records: [] });
 
 /** What would make an unsupported record give way to a supported one. */
-export function remedyFor({ kind, verdict, reasons }: EvidenceRecord): string {
-  if (verdict === 'inconclusive')
-    return `this is settled: ${reasons[0]?.replace(/\.$/, '') ?? 'the audio cannot tell'}`;
+export function remedyFor({ kind, verdict }: EvidenceRecord): string {
+  if (verdict === 'inconclusive') {
+    const given = kind === 'check' ? 'audio that can tell, such as stems' : 'an original that has what is lacking';
+    return `a supported record is submitted, or a person adds the item again with ${given}`;
+  }
   return `the ${kind === 'check' ? 'score' : 'export'} is corrected, and a supported record of it is submitted`;
 }
 
