@@ -7,6 +7,7 @@ export { startWorker } from './batch/worker.js';
 export { check } from './check/check.js';
 export type { CheckOptions, CheckRequest } from './check/request.js';
 export { type Diff, diff } from './diff/diff.js';
+export { type Diagnosis, doctor } from './doctor/doctor.js';
 export { InputError } from './errors.js';
 export type { CheckRecord } from './evidence/check-record.js';
 export { listRecords, loadRecord } from './evidence/load.js';

@@ -13,6 +13,7 @@ const COMMANDS: Record<string, readonly [summary: string, load: Loader]> = {
   import: ['Read a score of any format, and show it or write its IR', () => import('./import.js')],
   sync: ["Export a check's clock to MIDI, Guitar Pro, CSV or Audacity", () => import('./sync.js')],
   diff: ['Compare two revisions of a score, note by note', () => import('./diff.js')],
+  doctor: ['Run every step on the packaged songs, to see that this copy works', () => import('./doctor.js')],
   map: ["Find a song's keys, sections, melody, bass and chords", () => import('./map.js')],
   generate: ['Write reharmonisations that keep the melody and bass', () => import('./generate.js')],
   'write-midi': ['Export a candidate as a MIDI file', () => import('./write-midi.js')],

@@ -1,4 +1,5 @@
 // A row of chosen chords as a score: the song's own melody, bass and drums, and a new part for the harmony.
+import { readChordSymbol } from '../score/chord-symbol.js';
 import type { Chord, Note, Passage, Role, Score, Track } from '../score/ir.js';
 import { barAt } from '../score/time.js';
 import type { Choice } from './choices.js';
@@ -61,7 +62,8 @@ function bassOf(stretch: Stretch): number {
 function chartOf(stretches: readonly Stretch[]): Chord[] {
   const symbols = stretches.map((stretch) => {
     const [kept, bass] = [keptIn(stretch), bassOf(stretch)];
-    return kept && (kept.bass ?? kept.root) === bass
+    // The symbol becomes a marker, so one that does not read back as its own chord is written afresh.
+    return kept && (kept.bass ?? kept.root) === bass && readChordSymbol(kept.symbol)?.root === kept.root
       ? kept.symbol
       : symbolOf(stretch.choice, stretch.slots[0].key, bass);
   });

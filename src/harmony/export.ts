@@ -1,6 +1,7 @@
 // An export as `verify` meets it. Nothing that it says of itself is believed until its notes bear it out.
-import { Note as Notes } from 'tonal';
+
 import { readBytes, sha256 } from '../files.js';
+import { readChordSymbol } from '../score/chord-symbol.js';
 import type { Chord, Note, Passage, Score, Track } from '../score/ir.js';
 import { readEvents, textOf } from '../score/midi/events.js';
 import { parseScore } from '../score/read.js';
@@ -30,7 +31,7 @@ export interface Export {
 
 /** Harmony softer than this cannot be heard, and so is not there. */
 export const AUDIBLE_VELOCITY = 16;
-const MOST_CHORD_TONES = 6;
+const MOST_CHORD_TONES = 7;
 
 export async function readExport(path: string): Promise<Export> {
   const bytes = await readBytes(path);
@@ -39,8 +40,8 @@ export async function readExport(path: string): Promise<Export> {
     return { score, sha256: sha256(bytes), markers: score.chords, passage: score.passage };
   const events = readEvents(bytes).flat();
   const markers = events.flatMap((event) => {
-    const root = event.type === 'marker' && /^[A-G][b#]?/.exec(textOf(event))?.[0];
-    return root ? { quarter: event.quarter, root: Notes.get(root).chroma } : [];
+    const chord = event.type === 'marker' && readChordSymbol(textOf(event));
+    return chord ? { quarter: event.quarter, root: chord.root } : [];
   });
   const claim = events.flatMap((event) =>
     event.type === 'text' && event.text.startsWith(PASSAGE_TEXT) ? event.text : [],
@@ -96,7 +97,7 @@ function markedChords(markers: readonly ChordMarker[], parts: Parts, song: SongM
     const rootInBass = bassIn[i].some((note) => note.pitch % 12 === root);
     const tones = tonesOf(harmonyIn[i].map((note) => note.pitch)) | (rootInBass ? toneOf(root) : 0);
     const size = countTones(tones);
-    if (!has(tones, root) || size < 3 || size > MOST_CHORD_TONES || !soundTogether(harmonyIn[i])) return [];
+    if (!has(tones, root) || size < 2 || size > MOST_CHORD_TONES || !soundTogether(harmonyIn[i])) return [];
     const bass = bassUnder(spans[i], bassIn[i]) ?? root;
     const symbol = symbolOf({ root, tones }, keyAt(song.keys, quarter), bass);
     const bar = barAt(song.bars, quarter).number;

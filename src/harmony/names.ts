@@ -38,7 +38,20 @@ const QUALITIES = {
 export type Quality = keyof typeof QUALITIES;
 
 const ALL_QUALITIES = Object.keys(QUALITIES) as Quality[];
-const ADDED_TONES = ['', 'b9', '9', '#9', '3', '11', '#11', '5', 'b13', '13', 'b7', 'maj7'];
+const ADDED_TONES = [
+  '',
+  'addb9',
+  'add9',
+  'add#9',
+  'add3',
+  'add11',
+  'add#11',
+  'add5',
+  'addb13',
+  'add13',
+  'add7',
+  'maj7',
+];
 const NUMERALS = ['I', 'II', 'III', 'IV', 'V', 'VI', 'VII'];
 /** For each degree in semitones, fifths above the tonic: b2 is five fifths down, and #4 six up. */
 const DEGREE_FIFTHS = [0, -5, 2, -3, 4, -1, 6, 1, -4, 3, -2, 5];
@@ -56,7 +69,7 @@ function describe({ root, tones }: Sonority): { quality: Quality; added: string 
     intervalsOf(name).filter((step) => has(tones, root + step)).length + (/sus|^5|aug/.test(name) ? 0 : 0.5);
   const quality = fitting.reduce((top, name) => (size(name) > size(top) ? name : top), '5');
   const rest = listTones(tones & ~sonority(root, quality).tones).map((tone) => ADDED_TONES[pitchClass(tone - root)]);
-  return { quality, added: rest.length ? `(add${rest.join(',')})` : '' };
+  return { quality, added: rest.length ? `(${rest.join(',')})` : '' };
 }
 
 /** A diminished chord leads upward, so its root is a raised note. A dominant on #4 falls, so it stands on b5. */

@@ -18,11 +18,13 @@ import {
 import { AUDIBLE_VELOCITY, audibleNotes, chartOf, type Export, readExport, trackFor } from './export.js';
 import { accompanimentOf, map, type Parts, partsOf, type SongMap } from './map.js';
 import { PROOF_TICKS_PER_QUARTER, prove, provedNote, SILENCED_SHARE } from './proof.js';
-import { endOf, inTimeOrder } from './spans.js';
+import { endOf, inTimeOrder, type Span, shareOf, soundingIn } from './spans.js';
 
 /** Raise this whenever the same files could give another record, as after any change to how `map` reads a song. */
 export const VERIFY_METHOD_VERSION = 1;
 const MOST_EXPORTS = 32;
+/** An export may leave breaks, but must have harmony in this share of the sung bars in which the original has it. */
+const COVERED_SHARE = 0.75;
 
 /** A record's own `request` replays it. */
 export type VerifyOptions = VerifyRecord['request'];
@@ -71,6 +73,17 @@ function faultsIn({ part, tracks, differences }: Proof): string[] {
   ];
 }
 
+function coveredShare({ song, parts }: Original, harmony: readonly Note[], passage: Passage | undefined): number {
+  const written = song.chords.filter((chord) => chord.source !== 'inferred');
+  const [melodyIn, writtenIn, oldIn, newIn] = [parts.melody, written, parts.harmony, harmony].map((spans) =>
+    soundingIn<Span>(song.bars, spans),
+  );
+  const owed = [...song.bars.keys()].filter(
+    (i) => inPassage(i + 1, passage) && melodyIn[i].length && writtenIn[i].length + oldIn[i].length,
+  );
+  return 1 - shareOf(owed, (i) => newIn[i].length === 0);
+}
+
 function judge(original: Original, exported: Export, passage: Passage | undefined): Judged {
   const { song, parts } = original;
   const { proofs, found } = proveParts(original, exported);
@@ -81,6 +94,12 @@ function judge(original: Original, exported: Export, passage: Passage | undefine
   const faults = proofs.flatMap(faultsIn);
   if (changed < DISTINCT_SHARE)
     faults.push(`It is not a reharmonisation: it has ${amount}, and needs ${percent(DISTINCT_SHARE)}.`);
+  const covered = coveredShare(original, found.harmony, passage);
+  if (covered < COVERED_SHARE) {
+    faults.push(
+      `It has harmony in ${percent(covered)} of the bars where the original has some under the melody, and needs ${percent(COVERED_SHARE)}.`,
+    );
+  }
   const kept = listed(proofs.map(({ part, notes }) => plural(notes, part === 'drums' ? 'drum note' : `${part} note`)));
   const isChanged = changeTest(original, harmony, parts.melody);
   const chords = harmony.chords.map((chord) => ({
@@ -206,6 +225,7 @@ export async function verify(
     method: {
       version: VERIFY_METHOD_VERSION,
       distinctShare: DISTINCT_SHARE,
+      coveredShare: COVERED_SHARE,
       ticksPerQuarter: PROOF_TICKS_PER_QUARTER,
       silencedShare: SILENCED_SHARE,
       audibleVelocity: AUDIBLE_VELOCITY,

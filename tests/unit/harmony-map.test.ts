@@ -2,6 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { differs } from '../../src/harmony/difference.js';
 import { map, mapScore, partsOf } from '../../src/harmony/map.js';
 import { romanOf, sonority, symbolOf } from '../../src/harmony/names.js';
+import { countTones } from '../../src/harmony/tones.js';
+import { readChordSymbol } from '../../src/score/chord-symbol.js';
 import { readScore } from '../../src/score/read.js';
 import { FIXTURES, leadSheet, TUNE } from '../support/songs.js';
 
@@ -26,6 +28,14 @@ describe('names', () => {
     [{ root: 0, tones: 0b10110001 }, c, undefined, 'C(add11) I(add11)'],
   ])('%j is spelt for its key', (chord, key, bass, text) => {
     expect(`${symbolOf(chord, key, bass)} ${romanOf(chord, key)}`).toBe(text);
+  });
+
+  test('every symbol reads back with its root', () => {
+    for (let others = 0; others < 2048; others++) {
+      if (countTones(others) > 5) continue;
+      const symbol = symbolOf({ root: 0, tones: 1 + 2 * others }, c);
+      expect(readChordSymbol(symbol)?.root, symbol).toBe(0);
+    }
   });
 
   test('colour is not a new chord', () => {

@@ -96,6 +96,13 @@ describe('an export cannot vouch for itself', () => {
   });
 });
 
+test('harmony that stops early is refuted, though what there is of it is new enough', async () => {
+  const record = await edited((score) => {
+    track(score, 'Harmony').notes = track(score, 'Harmony').notes.filter((note) => note.bar < 12);
+  });
+  expect(record.reasons).toEqual([expect.stringMatching(/harmony in 68 % of the bars/)]);
+});
+
 test('needs neither names nor markers', async () => {
   const record = await edited((score) => {
     score.chords = [];
