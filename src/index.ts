@@ -1,3 +1,5 @@
+/// <reference types="node" preserve="true" />
+
 export { auditContext, type ContextAudit } from './audit/context.js';
 export { auditHooks, type HookAudit } from './audit/hooks.js';
 export { applyPlan, type ContextPlan, planContext } from './audit/pointers.js';
