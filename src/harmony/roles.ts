@@ -87,7 +87,7 @@ function findMelody(score: Score, tracks: readonly Track[]): Role | undefined {
     .map((track) => {
       const notes = tuneOf(track);
       const single = singleShare(track.notes);
-      const tuneful = single < LINE_SHARE && movesOnlyWithChords(notes) ? 0 : tunefulness(notes);
+      const tuneful = single < LINE_SHARE && movesOnlyWithChords(notes, track) ? 0 : tunefulness(notes);
       const height = Math.min(1.3, Math.max(0.1, (medianPitch(notes) - 43) / 24));
       const lead = /lead|solo/i.test(track.name) ? 1.3 : 1;
       const merit = tuneful * height * lead * (0.5 + single) * Math.sqrt(barCount(notes));
@@ -126,9 +126,11 @@ function leadsElsewhere(tracks: readonly Track[], main: readonly Note[]): Note[]
     });
 }
 
-/** The top of block chords moves about once a bar, where a hymn tune moves on most beats. */
-function movesOnlyWithChords(line: readonly Note[]): boolean {
-  return line.filter((note, i) => i > 0 && note.pitch !== line[i - 1].pitch).length < 1.5 * barCount(line);
+/** The top of block chords moves once or twice a bar, where a hymn tune moves on most beats. */
+function movesOnlyWithChords(line: readonly Note[], track: Track): boolean {
+  const inBlocks = shareOf(strokesOf(track.notes), (stroke) => stroke.length >= 3) > 0.9;
+  const moves = line.filter((note, i) => i > 0 && note.pitch !== line[i - 1].pitch).length;
+  return moves < (inBlocks ? 2.1 : 1.5) * barCount(line);
 }
 
 function findBass(tracks: readonly Track[], melody: ReadonlySet<Note>): Role | undefined {

@@ -101,6 +101,27 @@ describe('map', () => {
     expect(mapScore(drums).missing).toEqual([expect.stringMatching(/no pitched notes/)]);
   });
 
+  test.each([
+    [
+      'strummed two to a bar',
+      (beat) =>
+        [
+          [55, 60, 64],
+          [57, 60, 65],
+          [59, 62, 67],
+          [57, 60, 65],
+        ][(beat >> 1) % 4],
+    ],
+    ['picked as arpeggios', (beat) => [[48, 55, 64, 55, 45, 52, 60, 52, 43, 50, 59, 50][beat % 12]]],
+  ])('hears no melody in chords %s', (_, pitchesAt) => {
+    const notes = [...Array(64).keys()].flatMap((quarter) =>
+      pitchesAt(quarter).map((pitch) => ({ bar: (quarter >> 2) + 1, quarter, quarters: 1, pitch, velocity: 80 })),
+    );
+    expect(
+      mapScore({ ...TUNE, chords: [], tracks: [{ name: 'Guitar', kind: 'pitched', notes }] }).roles.melody,
+    ).toBeUndefined();
+  });
+
   test('--melody overrules, and names the tracks when it is wrong', async () => {
     expect((await map(FIXTURES.band, { melody: 'rhythm' })).roles.melody).toMatchObject({
       source: 'chosen',
