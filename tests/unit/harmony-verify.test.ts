@@ -81,6 +81,13 @@ describe('an export cannot vouch for itself', () => {
     expect(record.reasons).toEqual([expect.stringMatching(/not a reharmonisation: it has new harmony under 0 %/)]);
   });
 
+  test('by copying an original whose symbols do not match its notes', async () => {
+    const [folder, song] = [scratch(), await map(FIXTURES.band)];
+    const mislabelled = { ...song, chords: band[2].chords };
+    const record = await verify(saveIr(folder, mislabelled), [saveMidi(folder, song)]);
+    expect(record).toMatchObject({ verdict: 'refuted', exports: [{ changed: 0 }] });
+  });
+
   test("by playing a lead sheet's own chords", async () => {
     const folder = scratch();
     const notes = TUNE.chords.flatMap((chord) =>
