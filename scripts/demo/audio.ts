@@ -58,12 +58,16 @@ function stemsOf({ tracks, barSeconds }: Performance): { name: string; tracks: P
   ];
 }
 
-/** Renders the audio unless it is already there for this very performance, and returns that performance. */
+/** Renders the audio unless it is already there from this performance and this renderer, and returns that performance. */
 export async function renderAudio(played: Score, onStep: (step: string) => void): Promise<Performance> {
   const performance = perform(played, STAND_IN_STYLE);
   const control = perform(otherSong(), OTHER_SONG_STYLE);
   const stems = stemsOf(performance);
-  const truth = JSON.stringify({ synthetic: true, source: sha256(JSON.stringify([stems, control])), ...performance });
+  const truth = JSON.stringify({
+    synthetic: true,
+    source: sha256(JSON.stringify([stems, control, `${render}`])),
+    ...performance,
+  });
   if ((await readFile(TRUTH, 'utf8').catch(() => '')) === truth) return performance;
 
   await rm(AUDIO, { recursive: true, force: true });

@@ -33,6 +33,23 @@ test('rendered notes sound at the times that the performance states', async () =
   }
 });
 
+test.for(tab.tracks.filter(({ kind }) => kind === 'pitched'))(
+  'the synthetic $name sounds its written pitch',
+  (track) => {
+    const note = { ...track.notes[0], seconds: 0, endSeconds: 0.5 };
+    const samples = render([{ ...track, notes: [note] }], 0.5);
+    const strengthAt = (pitch: number) => {
+      const step = (2 * Math.PI * 440 * 2 ** ((pitch - 69) / 12)) / SAMPLE_RATE;
+      return Math.hypot(
+        ...[Math.sin, Math.cos].map((wave) => samples.reduce((sum, x, i) => sum + x * wave(step * i), 0)),
+      );
+    };
+    expect(strengthAt(note.pitch)).toBeGreaterThan(
+      3 * Math.max(strengthAt(note.pitch - 2), strengthAt(note.pitch + 2)),
+    );
+  },
+);
+
 test('the low-pass filter keeps 2 kHz and takes 40 dB off 7 kHz', () => {
   const gainAt = (hz: number) => {
     const tone = Float32Array.from({ length: 4000 }, (_, i) => Math.sin((2 * Math.PI * hz * i) / SAMPLE_RATE));
