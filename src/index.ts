@@ -8,7 +8,7 @@ export { type BatchOptions, type BatchResult, batch } from './batch/batch.js';
 export { startWorker } from './batch/worker.js';
 export { check } from './check/check.js';
 export type { CheckOptions, CheckRequest } from './check/request.js';
-export { type Diff, diff } from './diff/diff.js';
+export { type Diff, type DiffOptions, diff } from './diff/diff.js';
 export { type Diagnosis, doctor } from './doctor/doctor.js';
 export { InputError } from './errors.js';
 export type { CheckRecord } from './evidence/check-record.js';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Change, Version } from '../diff/compare.js';
-import { type Diff, diff } from '../diff/diff.js';
+import { type Checked, type Diff, type DiffOptions, diff } from '../diff/diff.js';
 import { pitchName } from '../harmony/names.js';
 import { drumName } from '../score/drums.js';
 import type { Bar } from '../score/ir.js';
@@ -31,36 +31,60 @@ const barsLine = (word: string, bars: readonly Bar[]): string[] =>
     ? [`${word} ${bars.length > 8 ? `${bars.length} bars from ${barLabel(bars[0])}` : bars.map(barLabel).join(', ')}.`]
     : [];
 
-function describe({ totals, bars, changes }: Diff): string {
-  const barLines = [...barsLine('Added', bars.added), ...barsLine('Removed', bars.removed)];
-  if (changes.length === 0) return [`No note differs: all ${totals.unchanged} are the same.`, ...barLines].join('\n');
+function describe({ totals, bars, changes, effects, evidence }: Diff): string {
   const kinds = ['added', 'removed', 'moved', 'changed'] as const;
+  const judged = effects ? (['nearer', 'further', 'same', 'unclear'] as const) : [];
+  const rows = changes.slice(0, MOST_LISTED).map((change) => {
+    const { position = '' } = change.new ?? change.old ?? {};
+    return [laneLabel(change), position, change.kind, whatChanged(change), change.effect ?? ''];
+  });
+  const more = changes.length > MOST_LISTED ? `\n… and ${changes.length - MOST_LISTED} more, which --json lists.` : '';
   const lanes = [...new Set(changes.map(laneLabel))].map((lane) => {
     const own = changes.filter((change) => laneLabel(change) === lane);
-    return [lane, ...kinds.map((kind) => own.filter((change) => change.kind === kind).length)];
+    return [
+      lane,
+      ...[...kinds, ...judged].map((word) => own.filter(({ kind, effect }) => word === kind || word === effect).length),
+    ];
   });
-  const rows = changes
-    .slice(0, MOST_LISTED)
-    .map((change) => [laneLabel(change), (change.new ?? change.old)?.position ?? '', change.kind, whatChanged(change)]);
-  const more = changes.length > MOST_LISTED ? `\n… and ${changes.length - MOST_LISTED} more, which --json lists.` : '';
-  return [
-    table([['Lane', 'Where', 'Change', 'Note'], ...rows]) + more,
-    table([['Lane', 'Added', 'Removed', 'Moved', 'Changed'], ...lanes]),
-    [...barLines, `${kinds.map((kind) => `${totals[kind]} ${kind}`).join(', ')}; ${totals.unchanged} unchanged.`].join(
-      '\n',
-    ),
-  ].join('\n\n');
+  const tables = [
+    table([['Lane', 'Where', 'Change', 'Note', effects ? 'To the recording' : ''], ...rows]) + more,
+    table([['Lane', ...[...kinds, ...judged].map((word) => word[0].toUpperCase() + word.slice(1))], ...lanes]),
+  ];
+  const counts = kinds.map((kind) => `${totals[kind]} ${kind}`).join(', ');
+  const closing = [
+    ...barsLine('Added', bars.added),
+    ...barsLine('Removed', bars.removed),
+    changes.length
+      ? `${counts}; ${totals.unchanged} unchanged.`
+      : `No note differs: all ${totals.unchanged} are the same.`,
+    ...(effects ? [`Against the recording: ${judged.map((word) => `${effects[word]} ${word}`).join(', ')}.`] : []),
+    ...(evidence ? [checkedLine('Old', evidence.old), checkedLine('New', evidence.new)] : []),
+  ];
+  return [...(changes.length ? tables : []), closing.join('\n')].join('\n\n');
 }
+
+const checkedLine = (which: string, { id, verdict, totals }: Checked): string =>
+  `${which}: ${verdict}, with ${totals.disputed} of ${totals.judged} notes disputed (${id}).`;
 
 export function define(command: Command): void {
   command
     .argument('<old>', 'the earlier revision, in any format')
     .argument('<new>', 'the later revision')
+    .argument('[audio...]', 'the recording, or a folder of stems, to judge each change by')
+    .option('--evidence <dir>', "where to save the two records (default: the project's evidence folder)")
+    .option('--no-cache', 'analyse the audio afresh, and keep nothing')
     .option('--json', 'print every change as JSON')
-    .addHelpText('after', '\nExample:\n  reharm diff tab-v1.gp5 tab-v2.gp')
-    .action(async (before: string, after: string, options: { json?: boolean }) => {
-      const found = await diff(before, after);
-      if (options.json) printJson(found);
-      else print(describe(found));
-    });
+    .addHelpText('after', '\nExample:\n  reharm diff tab-v1.gp5 tab-v2.gp stems/')
+    .action(
+      async (
+        before: string,
+        after: string,
+        audio: string[],
+        { json, ...options }: DiffOptions & { json?: boolean },
+      ) => {
+        const found = await diff(before, after, { ...options, audio });
+        if (json) printJson(found);
+        else print(describe(found));
+      },
+    );
 }

@@ -1,17 +1,45 @@
+import type { CheckOptions } from '../check/request.js';
+import type { CheckRecord } from '../evidence/check-record.js';
+import { defaultStore, saveRecord } from '../evidence/store.js';
 import { identify } from '../score/format.js';
 import { readScore } from '../score/read.js';
 import { partFiles, readScoreFile } from '../score/source.js';
 import { type Change, type Comparison, compare } from './compare.js';
+import { type Effect, effectsOn } from './effect.js';
 
-export interface Diff extends Comparison {
-  readonly changes: readonly Change[];
+export interface DiffOptions extends CheckOptions {
+  /** The recording: files, or folders of stems. */
+  readonly audio?: readonly string[];
+  /** Where the two records are saved. By default, in the project's folder of records. */
+  readonly evidence?: string;
 }
 
-/** Compares two revisions of a score, of any formats. */
-export async function diff(oldPath: string, newPath: string): Promise<Diff> {
+export type Checked = Pick<CheckRecord, 'id' | 'verdict' | 'totals'>;
+
+/** `effect`, `effects` and `evidence` are there when audio was given. */
+export interface Diff extends Comparison {
+  readonly changes: readonly (Change & { readonly effect?: Effect })[];
+  readonly effects?: Record<Effect, number>;
+  readonly evidence?: { readonly old: Checked; readonly new: Checked };
+}
+
+/** Compares two revisions of a score, of any formats. With audio, it checks both and judges each change. */
+export async function diff(oldPath: string, newPath: string, options: DiffOptions = {}): Promise<Diff> {
   const [before, after] = [await readScore(oldPath), await readScore(newPath)];
   const sameKind = (await isMidi(oldPath)) === (await isMidi(newPath));
-  return compare(before, after, sameKind ? 'written' : 'played');
+  const comparison = compare(before, after, sameKind ? 'written' : 'played');
+  const { audio = [], evidence, ...how } = options;
+  if (audio.length === 0) return comparison;
+
+  const { check } = await import('../check/check.js');
+  const records = [await check({ score: oldPath, audio }, how), await check({ score: newPath, audio }, how)];
+  for (const record of records) await saveRecord(record, evidence ?? defaultStore());
+  const effectOf = effectsOn(records[0], records[1]);
+  const changes = comparison.changes.map((change) => ({ ...change, effect: effectOf(change) }));
+  const effects = { nearer: 0, further: 0, same: 0, unclear: 0 };
+  for (const { effect } of changes) effects[effect]++;
+  const [old, now] = records.map(({ id, verdict, totals }) => ({ id, verdict, totals }));
+  return { ...comparison, changes, effects, evidence: { old, new: now } };
 }
 
 async function isMidi(path: string): Promise<boolean> {

@@ -16,7 +16,11 @@ const MOST_BYTES = LIMITS.fileBytes - LIMITS.notationBytes;
 /** The recording as it is, where there is one file of it or a full mix. Otherwise a mono mix of the stems. */
 export async function backingOf(record: CheckRecord): Promise<{ audio: Uint8Array; remarks: string[] }> {
   const stems = record.inputs.filter(({ role, stem }) => role === 'audio' && stem !== 'metronome');
-  const whole = stems.length === 1 ? stems[0] : stems.find(({ stem }) => stem === 'mix');
+  // A record with no audio of its own was checked against the backing track of its score.
+  const mix = record.inputs.find(({ role, stem }) =>
+    stems.length ? role === 'audio' && stem === 'mix' : role === 'score',
+  );
+  const whole = stems.length === 1 ? stems[0] : mix;
   const used = whole ? [whole] : stems;
   for (const input of used) await refuseChanged(input, record.id);
   const audio = whole ? await audioIn(whole.path) : await mixdown(used.map(({ path }) => path));
