@@ -44,7 +44,7 @@ export function ridgeFactor(kernel: usize, size: i32, inverse: usize): void {
   }
 }
 
-/** Writes each point's label as predicted from all the other points. `work` is 2 × size zeros. */
+/** Writes each point's label as predicted from all the other points. `work` is 2 × size zeros, and ends with the inverse's diagonal. */
 export function ridgeSolve(inverse: usize, size: i32, labels: usize, work: usize, out: usize): void {
   const diagonal = at(work, size);
   for (let row = 0; row < size; row++) {

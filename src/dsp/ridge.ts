@@ -6,6 +6,13 @@ export interface View {
   readonly points: Matrix;
   readonly linear: number;
   readonly radial: number;
+  readonly falloff: number;
+}
+
+export interface Prediction {
+  readonly values: Float32Array;
+  /** Large for a point that is unlike all the others. */
+  readonly variances: Float32Array;
 }
 
 /** Centres the points in place and returns their mean square distance from the centre. */
@@ -31,16 +38,16 @@ function centre(points: Float32Array, rows: number, stride: number): number {
 export function leaveOneOut(
   views: readonly View[],
   penalties: readonly number[],
-): (labels: Float32Array) => Float32Array {
+): (labels: Float32Array) => Prediction {
   const arena = new Arena();
   const [count, size] = [penalties.length, roundUp(penalties.length)];
   const [kernel, inverse] = [arena.zeros(size * size), arena.zeros(size * size)];
   arena.floats(kernel, size * size).fill(1);
-  for (const { points, linear, radial } of views) {
+  for (const { points, linear, radial, falloff } of views) {
     const columns = roundUp(points.columns);
     const [input, work] = [arena.putMatrix(points), arena.zeros(size * (size + columns + 1))];
     const spread = centre(arena.floats(input, count * columns), count, columns);
-    arena.kernels.addRadialKernel(input, size, columns, linear / spread, radial, 1 / (2 * spread), work, kernel);
+    arena.kernels.addRadialKernel(input, size, columns, linear / spread, radial, falloff / spread, work, kernel);
   }
   const entries = arena.floats(kernel, size * size);
   for (let i = 0; i < size; i++) entries[i * size + i] += penalties[i] ?? 1e6;
@@ -52,6 +59,9 @@ export function leaveOneOut(
     const [known, work, out] = [solving.zeros(size), solving.zeros(2 * size), solving.zeros(size)];
     solving.floats(known, count).set(labels);
     solving.kernels.ridgeSolve(solving.put(factor), size, known, work, out);
-    return solving.floats(out, count).slice();
+    const variances = solving
+      .floats(work + 4 * size, count)
+      .map((precision, i) => Math.max(0, 1 / precision - penalties[i]));
+    return { values: solving.floats(out, count).slice(), variances };
   };
 }

@@ -2,8 +2,7 @@
 import { METHOD } from '../method.js';
 import { groupBy, mean, range } from '../stats.js';
 import type { FamilyClues } from './clues.js';
-import { type DrumEvent, has } from './events.js';
-import { KIT } from './kit.js';
+import { type DrumEvent, has, hidersOf, isAlone } from './events.js';
 
 export interface Contrast {
   /** The lane's events that share a stroke with a drum that could hide it. */
@@ -20,8 +19,7 @@ export function contrastOf(
   own: readonly number[],
 ): Contrast {
   const { leastContrast, leastExamples } = METHOD.drums;
-  const hiders = (i: number): string =>
-    KIT[family].hiddenBy.filter((other) => other !== family && has(events[i], other)).join();
+  const hiders = (i: number): string => hidersOf(events[i], family).join();
   const others = range(events.length).filter((i) => events[i].hits.length && !has(events[i], family));
   const baselines = new Map(
     [...groupBy(others, hiders)]
@@ -29,7 +27,7 @@ export function contrastOf(
       .map(([key, group]) => [key, mean(group.map((i) => clues.likeness[i]))]),
   );
   const hidden = own.filter(hiders);
-  const shared = own.filter((i) => events[i].hits.some((hit) => hit.family !== family) && baselines.has(hiders(i)));
+  const shared = own.filter((i) => !isAlone(events[i], family) && baselines.has(hiders(i)));
   const contrast = mean(shared.map((i) => clues.likeness[i] - (baselines.get(hiders(i)) ?? 0)));
   return {
     hidden: new Set(hidden),

@@ -4,6 +4,7 @@ import type { TimedLane, TimedNote } from '../hearing.js';
 import { METHOD } from '../method.js';
 import { matchOnsets, type Onsets } from '../onsets.js';
 import { firstAtLeast, mean } from '../stats.js';
+import { isSoft, KIT } from './kit.js';
 
 export interface Hit {
   readonly note: TimedNote;
@@ -60,3 +61,15 @@ export function eventsOf(lanes: readonly TimedLane[], onsets: Onsets): DrumEvent
 }
 
 export const has = (event: DrumEvent, family: DrumFamily): boolean => event.hits.some((hit) => hit.family === family);
+
+export const isFirm = (event: DrumEvent, family: DrumFamily): boolean =>
+  event.hits.some((hit) => hit.family === family && !isSoft(hit.note));
+
+/** Whether no other drum is written there. */
+export const isAlone = (event: DrumEvent, family: DrumFamily): boolean =>
+  event.hits.every((hit) => hit.family === family);
+
+/** The other drums written there that could hide this one. */
+export const hidersOf = (event: DrumEvent, family: DrumFamily): DrumFamily[] =>
+  KIT[family].hiddenBy.filter((other) => other !== family && has(event, other));
+export const isHidden = (event: DrumEvent, family: DrumFamily): boolean => hidersOf(event, family).length > 0;

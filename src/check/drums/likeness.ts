@@ -13,6 +13,8 @@ export interface Likeness {
   readonly first: Float32Array;
   /** The same, once the labels that the first pass contradicts have been set aside. */
   readonly second: Float32Array;
+  /** Large for an event that is unlike all the others, of which the two above say little. */
+  readonly variance: Float32Array;
 }
 
 /** The two descriptions that the regression compares: what was added, and the whole scene. */
@@ -23,7 +25,7 @@ export interface Descriptions {
 
 export const describe = ({ levels, rises }: Patches): Descriptions => ({
   added: { ...rises, data: rises.data.map(Math.sqrt) },
-  scene: { ...levels, data: levels.data.map((level) => Math.log(0.05 + level)) },
+  scene: { ...levels, data: levels.data.map((level) => Math.log(METHOD.drums.floor + level)) },
 });
 
 /** An event that the score does not speak for is predicted, and teaches nothing. */
@@ -59,27 +61,28 @@ export function likenessOf(
   );
   const all = range(events.length);
   const [labelled, positives] = [all.filter((i) => events[i].labelled), all.filter((i) => labels[i] > 0)];
-  const [first, second] = [new Float32Array(events.length), new Float32Array(events.length)];
+  const [first, second, variance] = range(3).map(() => new Float32Array(events.length));
   const size = Math.ceil(events.length / Math.ceil(events.length / blockEvents));
 
   for (let from = 0; from < events.length; from += size) {
     const [block, centre] = [all.slice(from, from + size), from + size / 2];
     const rows = [...new Set([...block, ...nearest(labelled, centre, blockEvents), ...nearest(positives, centre, 40)])];
     const views = [
-      { points: weighted(added, rows, bandWeights), linear: METHOD.drums.linear, radial: 0.5 },
-      { points: weighted(scene, rows, bandWeights), linear: 0, radial: 0.5 },
+      { points: weighted(added, rows, bandWeights), ...METHOD.drums.addedKernel },
+      { points: weighted(scene, rows, bandWeights), ...METHOD.drums.sceneKernel },
     ];
     const predict = leaveOneOut(
       views,
       rows.map((i) => (events[i].labelled ? penalty : UNLABELLED_PENALTY)),
     );
     const known = Float32Array.from(rows, (i) => labels[i]);
-    const once = predict(known);
+    const { values: once, variances } = predict(known);
     const twice = predict(
       known.map((label, i) => (Math.abs(once[i] - label) > METHOD.drums.contradicted ? clamp(once[i], 0, 1) : label)),
     );
     first.set(once.subarray(0, block.length), from);
-    second.set(twice.subarray(0, block.length), from);
+    second.set(twice.values.subarray(0, block.length), from);
+    variance.set(variances.subarray(0, block.length), from);
   }
-  return { first, second };
+  return { first, second, variance };
 }

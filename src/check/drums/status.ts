@@ -1,0 +1,83 @@
+// Whether one written drum note is heard, absent or unclear. Each rule holds the model to what the audio can show.
+import { type NoteHearing, type TimedNote, UNCLEAR } from '../hearing.js';
+import { METHOD } from '../method.js';
+import type { Contrast } from './carried.js';
+import type { FamilyClues, Scene } from './clues.js';
+import { type DrumEvent, isAlone } from './events.js';
+import { CYMBALS, isSoft } from './kit.js';
+import type { Reading } from './reading.js';
+
+export interface LaneReading {
+  readonly scene: Scene;
+  readonly clues: FamilyClues;
+  readonly reading: Reading;
+  readonly contrast: Contrast;
+  readonly laneNotes: number;
+}
+
+/** Without this much treble, a cymbal that is not heard may still have been played. */
+const CYMBAL_HZ = 7000;
+const MASKING_SECONDS = 0.085;
+/** The presences of an absence that is sure enough to refute with, and of one that is not. */
+const [SURE, LIKELY] = [0.05, 0.3];
+
+/** A kick, a snare, a hat or a ride cannot be struck twice at once, so only the first note of such a stroke can be heard. */
+function isDouble(event: DrumEvent, note: TimedNote, { family }: FamilyClues): boolean {
+  const first = event.hits.find((hit) => hit.family === family && !hit.note.grace);
+  return !['tom', 'crash', 'percussion'].includes(family) && !note.grace && first?.note !== note;
+}
+
+function isMasked(events: readonly DrumEvent[], index: number): boolean {
+  return events
+    .slice(Math.max(0, index - 3), index)
+    .some(
+      ({ hits, seconds, strength }) => hits.length && strength > 0 && events[index].seconds - seconds < MASKING_SECONDS,
+    );
+}
+
+function presenceOf(
+  { scene, clues, reading, contrast, laneNotes }: LaneReading,
+  note: TimedNote,
+  index: number,
+): number | undefined {
+  const { heard, absent, leastExamples, leastClarity, leastRoom } = METHOD.drums;
+  const { family, padded, examples, clarity, attacks, rooms } = clues;
+  const [event, presence] = [scene.events[index], reading.presences[index]];
+  if (reading.standIns.has(index)) return presence;
+  // The second stroke of a flam has no attack left to show, and a ghost note little.
+  const isFaint = isMasked(scene.events, index) || (isSoft(note) && event.strength > 0);
+  if (isFaint && !padded && presence < heard) return undefined;
+  if (clues.empty[index] && (padded || presence <= absent)) {
+    const isSure = attacks[index] < 0.6 || (!isAlone(event, family) && rooms[index] < 0.7 * leastRoom);
+    return isSure ? Math.min(SURE, presence) : LIKELY;
+  }
+  if (contrast.addsNothing && !isAlone(event, family))
+    return family === 'tom' && contrast.hidden.has(index) ? SURE : undefined;
+  if (isDouble(event, note, clues)) return undefined;
+
+  // A timekeeper that is sound wherever it can be tested is believed where another drum always hides it. Nothing else is.
+  const isBelieved =
+    !padded &&
+    !isSoft(note) &&
+    family !== 'tom' &&
+    family !== 'percussion' &&
+    contrast.untested.size <= 0.75 * laneNotes;
+  if (contrast.untested.has(index) && !isBelieved && presence > absent) return undefined;
+  // A model that has not learnt this drum, or this articulation, may say no to anything.
+  const isLearnt =
+    Math.min(examples.length, laneNotes) >= leastExamples && clarity >= leastClarity && !(padded && isSoft(note));
+  if (!isLearnt) return presence >= heard && clues.clues.likeness[index] > 0.5 ? presence : undefined;
+  return presence;
+}
+
+export function hearNote(lane: LaneReading, note: TimedNote, index: number): NoteHearing {
+  const source = lane.scene.events[lane.reading.standIns.get(index) ?? index];
+  const onsetSeconds = source.strength ? source.seconds : undefined;
+  const presence = presenceOf(lane, note, index);
+  if (presence === undefined) return { ...UNCLEAR, onsetSeconds };
+  if (presence >= METHOD.drums.heard) return { status: 'heard', presence, onsetSeconds };
+  const couldBeMissed = note.grace || (CYMBALS.includes(lane.clues.family) && lane.scene.topHz < CYMBAL_HZ);
+  return presence <= METHOD.drums.absent && !couldBeMissed
+    ? { status: 'absent', presence }
+    : { status: 'unclear', presence, onsetSeconds };
+}
