@@ -1,0 +1,28 @@
+import type { Command } from 'commander';
+import { report } from '../report/report.js';
+import { print, printJson } from './output.js';
+
+interface Flags {
+  readonly out?: string;
+  readonly evidence?: string;
+  readonly json?: boolean;
+}
+
+async function run(id: string, { out = `${id}.html`, evidence, json }: Flags): Promise<void> {
+  const reported = await report(id, out, { evidence });
+  if (json) return printJson(reported);
+  const { bytes, verdict, tally, leftOut } = reported;
+  const finding = verdict === 'stale' ? `${id} is stale` : `${verdict}, with ${tally}`;
+  print(`Wrote ${out} (${(bytes / 1e6).toFixed(1)} MB): ${finding}.`);
+  for (const path of leftOut) print(`${path} has changed or gone, so the page neither shows nor plays it.`);
+}
+
+export function define(command: Command): void {
+  command
+    .argument('<id>', 'the evidence id of a check or a verify')
+    .option('--out <file>', 'the page to write (default: ID.html)')
+    .option('--evidence <dir>', 'the folder of records')
+    .option('--json', 'print what was written as JSON')
+    .addHelpText('after', '\nExample:\n  reharm report ev-3f9a1c07be42 --out page.html')
+    .action(run);
+}

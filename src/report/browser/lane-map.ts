@@ -1,0 +1,51 @@
+// Makes the map's cells choosable, by pointer and by arrow keys.
+import type { Doubt, Spot } from '../spots.js';
+import { byId, reveal } from './dom.js';
+import type { Choose } from './doubt-list.js';
+
+const MOVES: Record<string, readonly [lanes: number, bars: number]> = {
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  Enter: [0, 0],
+};
+/** Clear of the lane names, which stay in place as the map scrolls. */
+const MARGIN_PX = 150;
+
+const cellOf = ({ lane, bar }: Spot): HTMLElement | null => byId(`cell-${lane}-${bar}`);
+
+export class LaneMap {
+  readonly #table = byId('map').querySelector('table') as HTMLTableElement;
+  #spot: Spot = { lane: 0, bar: 1 };
+
+  constructor(doubts: readonly Doubt[], choose: Choose) {
+    const worstIn = (cell: Spot): Spot =>
+      doubts.find(({ lane, bar }) => lane === cell.lane && bar === cell.bar) ?? cell;
+    const open = (cell: Spot): void => {
+      choose(worstIn(cell), true);
+      document.querySelector('.viewer')?.scrollIntoView({ block: 'nearest' });
+    };
+    this.#table.addEventListener('click', ({ target }) => {
+      const [name, lane, bar] = (target as Element).id.split('-');
+      if (name === 'cell') open({ lane: Number(lane), bar: Number(bar) });
+    });
+    this.#table.addEventListener('keydown', (event) => {
+      if (!(event.key in MOVES)) return;
+      event.preventDefault();
+      const [lanes, bars] = MOVES[event.key];
+      const cell = { lane: this.#spot.lane + lanes, bar: this.#spot.bar + bars };
+      if (event.key === 'Enter') open(cell);
+      else if (cellOf(cell)) choose(worstIn(cell), false);
+    });
+  }
+
+  highlight(spot: Spot): void {
+    cellOf(this.#spot)?.removeAttribute('aria-selected');
+    this.#spot = spot;
+    const cell = cellOf(spot) as HTMLElement;
+    cell.setAttribute('aria-selected', 'true');
+    this.#table.setAttribute('aria-activedescendant', cell.id);
+    reveal(this.#table.parentElement as Element, cell, MARGIN_PX);
+  }
+}

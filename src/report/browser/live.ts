@@ -1,0 +1,33 @@
+// The script of a served page. A record's page reloads when its files change, and the overview renews itself in place.
+const EVERY_MS = 3000;
+
+const main = document.querySelector('main') as HTMLElement;
+let shown = main.outerHTML;
+
+async function refresh(): Promise<void> {
+  if (main.dataset.states !== undefined) {
+    const states = await (await fetch(`${location.pathname}/states`)).text();
+    if (states !== main.dataset.states) location.reload();
+    return;
+  }
+  const page = new DOMParser().parseFromString(await (await fetch('/')).text(), 'text/html');
+  const now = page.querySelector('main');
+  if (!now || now.outerHTML === shown) return;
+  shown = now.outerHTML;
+  main.replaceChildren(...now.childNodes);
+}
+
+async function watch(): Promise<void> {
+  const isServed =
+    document.hidden ||
+    (await refresh().then(
+      () => true,
+      () => false,
+    ));
+  document.body.classList.toggle('unserved', !isServed);
+  setTimeout(watch, EVERY_MS);
+}
+
+setTimeout(watch, EVERY_MS);
+
+export {};

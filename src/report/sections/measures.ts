@@ -1,0 +1,70 @@
+// What the verdict rests on: the clock, the controls, and each lane with its guards.
+import { clockTime, percent } from '../../check/words.js';
+import type { CheckRecord, Control, JudgedLane } from '../../evidence/check-record.js';
+import { type Content, type Html, html } from '../html.js';
+import { fileName, type Material } from '../material.js';
+import { badge, capitalised, counted, figure, laneName } from '../words.js';
+
+const OUTCOMES: Record<Control['outcome'], Html> = {
+  passed: badge('supported', 'beaten'),
+  failed: badge('refuted', 'not beaten'),
+  'no-power': badge('neutral', 'no power'),
+};
+
+export function clockSection({ record: { bars, endSeconds, lanes } }: Material<CheckRecord>): Html {
+  const anchored = bars.filter((bar) => bar.anchored).length;
+  return html`<section id="clock">
+<div class="heading"><h2>Clock</h2><p>${counted(bars.length, 'bar')} from ${clockTime(bars[0].seconds)} to ${clockTime(endSeconds)}, ${figure(anchored)} anchored by heard notes</p></div>
+<div class="plots">
+<figure><figcaption><span><b>Tempo</b> in bpm: as played, and dashed as written</span></figcaption><div id="tempo-plot" role="img" aria-label="Tempo over time"></div></figure>
+<figure><figcaption><span><b>Residuals</b> in ms: under 0 is early</span>
+<select id="residual-lane" aria-label="Lane of the residuals"><option value="">All lanes</option>${lanes.map((lane, i) => html`<option value="${i}">${laneName(lane)}</option>`)}</select></figcaption><div id="residual-plot" role="img" aria-label="Residuals over time"></div></figure>
+</div>
+</section>`;
+}
+
+export function controlsSection({ record }: Material<CheckRecord>): Html {
+  const { fit, controls, method } = record;
+  const most = Math.max(fit.ratio, ...controls.map(({ ratio }) => ratio));
+  const floor = (method.controls as { leastSeparation?: number } | undefined)?.leastSeparation;
+  const place = (ratio: number): string => `${((100 * ratio) / most).toFixed(1)}%`;
+  const bar = (ratio: number): Html =>
+    html`<td class="gauge"><div><span style="width:${place(ratio)}"></span>${floor !== undefined && html`<i style="left:${place(fit.ratio / floor)}"></i>`}</div></td><td class="number">${ratio.toFixed(2)}</td>`;
+  const row = ({ label, input, ratio, separation, outcome }: Control): Html =>
+    html`<tr><th scope="row">${capitalised(label)}${input !== undefined && html` <small>${fileName(record, input)}</small>`}</th>${bar(ratio)}<td class="number">${separation.toFixed(2)}×</td><td>${OUTCOMES[outcome]}</td></tr>\n`;
+  return html`<section id="controls">
+<div class="heading"><h2>Would a wrong recording have scored as well?</h2></div>
+<table class="rows controls">
+<thead><tr><th scope="col">Scored against</th><th scope="col" class="gauge">Match over chance</th><th scope="col" class="number">Score</th><th scope="col" class="number">Take's lead</th><th scope="col">Control</th></tr></thead>
+<tbody><tr class="take"><th scope="row">The real take</th>${bar(fit.ratio)}<td></td><td></td></tr>${controls.map(row)}</tbody>
+</table>
+<p class="footnote">${floor !== undefined && `A control is beaten when the take leads it ${floor} times: its bar then ends before the line. `}One with no power shares too much with the song to tell either way, as when a groove repeats.</p>
+</section>`;
+}
+
+function laneRows(record: CheckRecord, lane: JudgedLane): Html {
+  const { notes, unwritten, density, residualMs, verdict, reasons, audio } = lane;
+  const count = (status: string): number => notes.filter((note) => note.status === status).length;
+  const number = (content: Content): Html => html`<td class="number">${content}</td>`;
+  const remarks = [...new Set([...reasons, ...density.guards])];
+  const guards = density.guards.length
+    ? badge('refuted', `${density.guards.length} failed`)
+    : badge('supported', 'passed');
+  return html`<tbody><tr><th scope="row">${laneName(lane)} <small>${audio.map((input) => fileName(record, input)).join(', ')}</small></th>
+<td>${verdict ? badge(verdict) : badge('neutral', 'too small')}</td>
+${[count('absent') + unwritten.length, count('unclear'), density.written, density.detected].map((amount) => number(figure(amount)))}
+${number(density.written ? percent(density.matched / density.written) : '')}${number(percent(density.chance))}<td>${guards}</td>
+${number(residualMs ? `${Math.round(residualMs.median)} ± ${Math.round(residualMs.mad)} ms`.replace('-', '−') : '')}</tr>
+${remarks.length > 0 && html`<tr class="remarks"><td colspan="10"><p>${remarks.join(' ')}</p></td></tr>`}</tbody>\n`;
+}
+
+export function lanesSection({ record }: Material<CheckRecord>): Html {
+  const numbers = ['Disputed', 'Unclear', 'Written', 'Detected', 'Matched', 'By chance'];
+  return html`<section id="lanes">
+<div class="heading"><h2>Lanes and their guards</h2><p>A guard fails a lane so dense that chance would match it, or one that was hardly heard</p></div>
+<div class="scroller" tabindex="0" role="region" aria-label="Lanes and their guards"><table class="rows lanes">
+<thead><tr><th scope="col">Lane</th><th scope="col">Verdict</th>${numbers.map((name) => html`<th scope="col" class="number">${name}</th>`)}<th scope="col">Guards</th><th scope="col" class="number">Residual</th></tr></thead>
+${record.lanes.map((lane) => laneRows(record, lane))}
+</table></div>
+</section>`;
+}

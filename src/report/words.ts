@@ -1,0 +1,47 @@
+// The signs and words that all pages share. No state is told by its colour alone.
+import type { Verdict } from '../evidence/common.js';
+import type { EvidenceRecord } from '../evidence/record.js';
+import { drumName } from '../score/drums.js';
+import type { LaneId } from '../score/lanes.js';
+import { type Html, html } from './html.js';
+
+export type Tone = Verdict | 'stale' | 'neutral';
+export const TONE_SIGNS: Record<Tone, string> = {
+  supported: '✓',
+  refuted: '✕',
+  inconclusive: '?',
+  stale: '!',
+  neutral: '–',
+};
+
+export const STATUS = {
+  heard: { sign: '•', words: 'heard' },
+  absent: { sign: '✕', words: 'written, not played' },
+  unwritten: { sign: '+', words: 'played, not written' },
+  unclear: { sign: '?', words: 'unclear' },
+} as const;
+export type Status = keyof typeof STATUS;
+
+const PITCH_CLASSES = ['C', 'C♯', 'D', 'E♭', 'E', 'F', 'F♯', 'G', 'A♭', 'A', 'B♭', 'B'];
+export const pitchName = (pitch: number): string => `${PITCH_CLASSES[pitch % 12]}${Math.floor(pitch / 12) - 1}`;
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+export const laneName = ({ track, midi }: LaneId): string =>
+  midi === undefined ? track : `${track}: ${drumName(midi)}`;
+export const figure = (amount: number): string => amount.toLocaleString('en');
+export const counted = (amount: number, noun: string): string => `${figure(amount)} ${noun}${amount === 1 ? '' : 's'}`;
+
+export const badge = (tone: Tone, words: string = tone): Html =>
+  html`<span class="badge ${tone}"><i aria-hidden="true">${TONE_SIGNS[tone]}</i>${words}</span>`;
+export const mark = (status: Status): Html =>
+  html`<i class="mark ${status}" aria-hidden="true">${STATUS[status].sign}</i>`;
+
+/** What stands beside a verdict, wherever one is shown. */
+export function tallyOf(record: EvidenceRecord): string {
+  if (record.kind === 'check') {
+    return `${figure(record.totals.disputed)} of ${counted(record.totals.judged, 'note')} disputed`;
+  }
+  if (!record.exports.length) return 'no export could be judged';
+  const disputed = record.exports.flatMap(({ proofs }) => proofs.flatMap(({ differences }) => differences)).length;
+  return `${counted(disputed, 'note')} disputed in ${counted(record.exports.length, 'export')}`;
+}
