@@ -31,6 +31,7 @@ export { settle } from './queue/settle.js';
 export { addItem, blockItem, claimItem, reopenItem, submitItem } from './queue/worker.js';
 export { replayRecord, verifyEvidence } from './replay/replay.js';
 export { type Reported, type ReportOptions, report } from './report/report.js';
+export { type Served, type ServeOptions, serve } from './report/server/serve.js';
 export { backingTrack } from './score/backing-track.js';
 export { scoreSha256 } from './score/digest.js';
 export type { Score } from './score/ir.js';

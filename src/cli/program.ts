@@ -12,6 +12,7 @@ const COMMANDS: Record<string, readonly [summary: string, load: Loader]> = {
   audit: ['Show what can block a stop, what loads on every turn, and what turns cost', () => import('./audit.js')],
   import: ['Read a score of any format, and show it or write its IR', () => import('./import.js')],
   report: ["Write a record's page, to see and hear each disputed note", () => import('./report.js')],
+  serve: ["Serve the queue and every record's page, on this machine only", () => import('./serve.js')],
   sync: ["Export a check's clock to MIDI, Guitar Pro, CSV or Audacity", () => import('./sync.js')],
   diff: ['Compare two revisions of a score, note by note', () => import('./diff.js')],
   doctor: ['Run every step on the packaged songs, to see that this copy works', () => import('./doctor.js')],

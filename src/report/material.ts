@@ -21,7 +21,10 @@ export interface Material<R extends EvidenceRecord = EvidenceRecord> {
 
 export const fileName = (record: EvidenceRecord, input: number): string => basename(record.inputs[input].path);
 
-export async function statesOf({ inputs }: EvidenceRecord, digests: Digests = quickDigests()): Promise<InputState[]> {
+export async function statesOf(
+  { inputs }: Pick<EvidenceRecord, 'inputs'>,
+  digests: Digests = quickDigests(),
+): Promise<InputState[]> {
   const now = await Promise.all(inputs.map((input) => digests(input)));
   return now.map((digest, i) => (digest === inputs[i].sha256 ? 'unchanged' : digest ? 'changed' : 'missing'));
 }

@@ -1,4 +1,5 @@
 // The signs and words that all pages share. No state is told by its colour alone.
+import { clockTime } from '../check/words.js';
 import type { Verdict } from '../evidence/common.js';
 import type { EvidenceRecord } from '../evidence/record.js';
 import { drumName } from '../score/drums.js';
@@ -28,11 +29,15 @@ export const pitchName = (pitch: number): string => `${PITCH_CLASSES[pitch % 12]
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 export const laneName = ({ track, midi }: LaneId): string =>
   midi === undefined ? track : `${track}: ${drumName(midi)}`;
+/** A clock that failed may put bars before the audio starts. */
+export const timeName = (seconds: number): string => `${seconds <= -0.05 ? '−' : ''}${clockTime(Math.abs(seconds))}`;
 export const figure = (amount: number): string => amount.toLocaleString('en');
 export const counted = (amount: number, noun: string): string => `${figure(amount)} ${noun}${amount === 1 ? '' : 's'}`;
 
 export const badge = (tone: Tone, words: string = tone): Html =>
   html`<span class="badge ${tone}"><i aria-hidden="true">${TONE_SIGNS[tone]}</i>${words}</span>`;
+export const tallied = (verdict: Html, disputed: number): Html =>
+  html`${verdict} <small class="tally">${figure(disputed)} disputed</small>`;
 export const mark = (status: Status): Html =>
   html`<i class="mark ${status}" aria-hidden="true">${STATUS[status].sign}</i>`;
 

@@ -25,13 +25,13 @@ export function once<T>(make: () => T): () => T {
 /** The audio comes last in a page, and the server sends the rest before it has made that. */
 export const wholePage: Promise<unknown> = new Promise((resolve) => addEventListener('DOMContentLoaded', resolve));
 
-/** Scrolls `box`, and never the page, until `item` shows in it. */
-export function reveal(box: Element, item: Element, marginPx = 0): void {
+/** Scrolls `box`, and never the page, until `item` shows in it, clear of any heads that stay in place. */
+export function reveal(box: Element, item: Element, { xPx = 0, yPx = 0 } = {}): void {
   const [outer, inner] = [box.getBoundingClientRect(), item.getBoundingClientRect()];
   const past = (before: number, after: number): number => Math.min(0, before) || Math.max(0, after);
   box.scrollBy(
-    past(inner.left - outer.left - marginPx, inner.right - outer.right + marginPx),
-    past(inner.top - outer.top, inner.bottom - outer.bottom),
+    past(inner.left - outer.left - xPx, inner.right - outer.right + xPx / 4),
+    past(inner.top - outer.top - yPx, inner.bottom - outer.bottom + yPx),
   );
 }
 

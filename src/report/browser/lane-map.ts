@@ -10,8 +10,7 @@ const MOVES: Record<string, readonly [lanes: number, bars: number]> = {
   ArrowDown: [1, 0],
   Enter: [0, 0],
 };
-/** Clear of the lane names, which stay in place as the map scrolls. */
-const MARGIN_PX = 150;
+const NAMES_PX = 150;
 
 const cellOf = ({ lane, bar }: Spot): HTMLElement | null => byId(`cell-${lane}-${bar}`);
 
@@ -46,6 +45,6 @@ export class LaneMap {
     const cell = cellOf(spot) as HTMLElement;
     cell.setAttribute('aria-selected', 'true');
     this.#table.setAttribute('aria-activedescendant', cell.id);
-    reveal(this.#table.parentElement as Element, cell, MARGIN_PX);
+    reveal(this.#table.parentElement as Element, cell, { xPx: NAMES_PX });
   }
 }

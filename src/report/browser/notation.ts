@@ -75,7 +75,10 @@ export function drawNotation(
     doubts.filter(({ status }) => status === 'unwritten'),
   );
   const built = buildModel(excerpt.score);
-  const { beats } = built.tracks[0].staves[0].bars[0].voices[0];
+  const [written] = built.tracks[0].staves[0].bars;
+  const { beats } = written.voices[0];
+  written.barLineRight = model.BarLineStyle.Regular;
+  if (track.kind === 'drums') for (const beat of beats) beat.preferredBeamDirection = rendering.BeamDirection.Up;
   const marked = doubts.flatMap((doubt) => {
     const { quarter, pitch } = excerpt.place(doubt);
     const beat = beats.find(({ playbackStart }) => Math.abs(playbackStart / TICKS_PER_QUARTER - quarter) < 0.02);

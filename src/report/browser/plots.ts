@@ -1,10 +1,10 @@
 // The tempo curve and the residuals, over the recording's time.
 import uPlot from 'uplot';
-import { clockTime } from '../../check/words.js';
 import { barLabel } from '../../score/position.js';
 import { writtenSeconds } from '../../score/time.js';
 import type { CheckData } from '../data.js';
 import { clockSeconds } from '../spots.js';
+import { timeName } from '../words.js';
 import { byId, onNewWidth } from './dom.js';
 
 const HEIGHT_PX = 220;
@@ -29,7 +29,7 @@ function plot(
   };
   const placeAt = (_: uPlot, seconds: number | null): string => {
     const bar = record.bars.findLast((each) => seconds !== null && each.seconds <= seconds) ?? record.bars[0];
-    return seconds === null ? '' : `${clockTime(seconds)}, ${barLabel(bar)}`;
+    return seconds === null ? '' : `${timeName(seconds)}, ${barLabel(bar)}`;
   };
   const drawn = new uPlot(
     {
@@ -41,7 +41,7 @@ function plot(
           ...axis,
           size: 28,
           incrs: TIME_STEPS_SECONDS,
-          values: (_, ticks) => ticks.map((tick) => clockTime(tick).slice(0, -2)),
+          values: (_, ticks) => ticks.map((tick) => timeName(tick).slice(0, -2)),
         },
         { ...axis, size: 40 },
       ],

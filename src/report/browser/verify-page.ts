@@ -2,12 +2,13 @@
 import { endQuarter, writtenSeconds } from '../../score/time.js';
 import type { VerifyData } from '../data.js';
 import { TAPE_HZ } from '../tape/format.js';
-import { byId, shortcuts } from './dom.js';
+import { byId, reveal, shortcuts } from './dom.js';
 import { heardSeconds, nowSeconds, sourceOf, wake } from './speaker.js';
 import { synthesised } from './synth.js';
 
 /** A tab in the background gets its timer only once a second. */
 const AHEAD_SECONDS = 2;
+const HEADS_PX = 90;
 const TICK_MS = 60;
 const LAST_RING_SECONDS = 1.5;
 
@@ -58,7 +59,10 @@ export function startVerifyPage(data: VerifyData): void {
       button.setAttribute('aria-pressed', `${stop !== undefined && button.dataset.input === `${input}`}`);
     }
     chart.querySelector('[aria-current]')?.removeAttribute('aria-current');
-    if (stop) byId(`bar-${bar}`).querySelector(`td[data-input="${input}"]`)?.setAttribute('aria-current', 'true');
+    const cell = stop && byId(`bar-${bar}`).querySelector(`td[data-input="${input}"]`);
+    if (!cell) return;
+    cell.setAttribute('aria-current', 'true');
+    reveal(chart.querySelector('.scroller') as Element, cell, { yPx: HEADS_PX });
   };
   const halt = (): void => {
     stop?.();
@@ -86,5 +90,6 @@ export function startVerifyPage(data: VerifyData): void {
     else if (chosen) play(Number(chosen.dataset.input ?? input), Number(chosen.dataset.bar ?? bar));
   });
   const columns = data.scores.slice(0, 10).map((_, column) => [column, () => play(column, bar)]);
-  shortcuts({ ' ': () => (stop ? halt() : play(input, bar)), ...Object.fromEntries(columns) });
+  const step = (bars: number) => () => play(input, Math.max(1, Math.min(data.bars.length, bar + bars)));
+  shortcuts({ j: step(1), k: step(-1), ' ': () => (stop ? halt() : play(input, bar)), ...Object.fromEntries(columns) });
 }

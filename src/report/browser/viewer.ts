@@ -1,10 +1,10 @@
 // Shows a spot, and plays it.
-import { clockTime } from '../../check/words.js';
+
 import type { Track } from '../../score/ir.js';
 import type { CheckData } from '../data.js';
 import { html } from '../html.js';
 import { clockSeconds, type LaneNote, laneNotes, type Spot, type Stretch, stretchOf, writtenNotes } from '../spots.js';
-import { mark } from '../words.js';
+import { mark, timeName } from '../words.js';
 import { byId, fill, onNewWidth } from './dom.js';
 import { findingOf, placeOf, subjectOf } from './finding.js';
 import { Loop } from './loop.js';
@@ -50,10 +50,10 @@ export class Viewer {
     if (play) this.#setPlaying(true);
     fill(byId('spot-title'), html`${subjectOf(record, spot)} <span>${placeOf(record, spot)}</span>`);
     const seconds = note?.seconds ?? record.bars[spot.bar - 1].seconds;
-    const presence = note?.presence !== undefined && ` · the audio bears it out ${Math.round(100 * note.presence)} %`;
+    const presence = note?.presence !== undefined && ` · presence ${Math.round(100 * note.presence)} %`;
     fill(
       byId('spot-finding'),
-      html`${note && mark(note.status)} <b>${findingOf(record, spot)}</b> · at ${clockTime(seconds)}${presence}`,
+      html`${note && mark(note.status)} <b>${findingOf(record, spot)}</b> · at ${timeName(seconds)}${presence}`,
     );
     byId('scope-stem').textContent = record.inputs[record.lanes[spot.lane].audio[0]].path;
     this.#notate();
@@ -126,6 +126,7 @@ export class Viewer {
     const name = record.inputs[input].path;
     if (changed.includes(input))
       return { remark: `${name} is no longer the file that was judged, so it is not played.` };
+    if (stretch.toSeconds < 0) return { remark: 'The clock puts this bar before the start of the recording.' };
     const stem = wantsStem ? await recorded(input, stretch) : undefined;
     if (stem) return { samples: stem, remark: '' };
     const samples = await recorded('mix', stretch);

@@ -13,7 +13,7 @@ const items = (list: readonly Content[]): Html[] => list.map((item) => html`<li>
 function reasonList(reasons: readonly string[]): Html {
   const shown = reasons.length > MOST_REASONS + 1 ? MOST_REASONS : reasons.length;
   const more = reasons.slice(shown);
-  return html`<ul>${items(reasons.slice(0, shown))}</ul>
+  return html`<ul>${items(reasons.slice(0, shown).map((reason) => reason.replaceAll(' %', '\u00a0%')))}</ul>
 ${more.length > 0 && html`<details><summary>${counted(more.length, 'more reason')}</summary><ul>${items(more)}</ul></details>`}`;
 }
 
@@ -34,6 +34,14 @@ function limitsOf(record: EvidenceRecord): string[] {
   ].filter((limit) => limit !== false);
 }
 
+/** For example "tab.gp against 11 stems". */
+function subjectOf(record: EvidenceRecord): string {
+  const score = fileName(record, 0);
+  if (record.kind === 'verify') return `${score}, reharmonised`;
+  const audio = record.inputs.flatMap(({ role }, i) => (role === 'audio' ? fileName(record, i) : []));
+  return `${score} against ${audio.length > 1 ? counted(audio.length, 'stem') : (audio[0] ?? 'its backing track')}`;
+}
+
 function totals(record: EvidenceRecord): Content {
   if (record.kind !== 'check') return undefined;
   const statuses = ['absent', 'unwritten', 'unclear', 'heard'] as const;
@@ -48,7 +56,7 @@ export function answerSection(material: Material, live: boolean): Html {
   const tone = stale ? 'stale' : record.verdict;
   const tally = stale ? `Before its files changed, it was ${record.verdict}, with ${tallyOf(record)}` : tallyOf(record);
   return html`<header>
-<p class="eyebrow">${live ? html`<a href="/">Reharm</a>` : 'Reharm'} · ${record.kind === 'check' ? 'Score against recording' : 'Reharmonisation'} · <code>${record.id}</code></p>
+<p class="eyebrow">${live ? html`<a href="/">Reharm</a>` : 'Reharm'} · ${subjectOf(record)} · <code>${record.id}</code></p>
 <h1>${title}</h1>
 <div class="answer ${tone}">
 <div class="headline">

@@ -10,7 +10,7 @@ const EPSILON = 1e-6;
 
 export const exportName = (input: number): string => `Export ${input}`;
 export const barNumber = ({ written, pass }: Bar): Content =>
-  html`${written}${pass && html`<small> (${pass})</small>`}`;
+  html`${written}${pass && html`<sup title="pass ${pass}">${pass}</sup>`}`;
 
 const engraved = (symbol: string): string => symbol.replace(/#/g, '♯').replace(/(?<=^|[A-G\d(/])b/g, '♭');
 
@@ -37,15 +37,15 @@ export function chartSection({ record, states }: Material<VerifyRecord>): Html {
   );
   const rows = record.bars.map(
     (bar) =>
-      html`${bar.section && html`<tr class="section"><td></td><th colspan="${columns.length}">${bar.section}</th></tr>`}<tr id="bar-${bar.number}"><th scope="row"><button type="button" data-bar="${bar.number}" aria-label="Play from ${barLabel(bar)}">${barNumber(bar)}</button></th>${columns.map(
+      html`${bar.section && html`<tr class="section"><td></td><th colspan="${columns.length}">${bar.section}</th></tr>`}<tr id="bar-${bar.number}"><th scope="row"><button type="button" data-bar="${bar.number}" tabindex="${bar.number === 1 ? 0 : -1}" aria-label="Play from ${barLabel(bar)}">${barNumber(bar)}</button></th>${columns.map(
         ({ input, chords }) =>
           html`<td data-input="${input}" data-bar="${bar.number}"><div>${chordsIn(bar, chords)}</div></td>`,
       )}</tr>\n`,
   );
   const keys = [...new Set(record.original.keys.map(({ name }) => name))].join(', ');
   return html`<section id="chart">
-<div class="heading"><h2>Chord charts</h2><p>${keys && `${keys} · `}<span class="chord changed"><b>Changed</b></span> · Choose a bar to play from it, and another column to compare as it plays</p></div>
-<div class="${columns.length > 4 ? 'scroller' : 'fits'}"><table class="chart" style="--columns:${columns.length}">
+<div class="heading"><h2>Chord charts</h2><p>${keys && `${keys} · `}<span class="chord changed"><b>Changed</b></span> · Choose a bar to play from it<span class="keys"> · <kbd>J</kbd> <kbd>K</kbd> next and previous bar · <kbd>0</kbd> to <kbd>${Math.min(9, columns.length - 1)}</kbd> compare as it plays</span></p></div>
+<div class="scroller"><table class="chart" style="--columns:${columns.length}">
 <thead><tr><th scope="col">Bar</th>${heads}</tr></thead>
 <tbody>${rows}</tbody>
 </table></div>

@@ -13,7 +13,9 @@ const FEW = 0.25;
 function ruler({ bars }: CheckRecord): Html[] {
   const step = bars.length > 24 ? 4 : 1;
   return bars.flatMap(({ written }, i) =>
-    i % step ? [] : html`<th scope="col" colspan="${Math.min(step, bars.length - i)}">${written}</th>`,
+    i % step
+      ? []
+      : html`<th scope="col" colspan="${Math.min(step, bars.length - i)}">${bars.length - i >= step / 2 && written}</th>`,
   );
 }
 

@@ -1,9 +1,9 @@
 // What the verdict rests on: the clock, the controls, and each lane with its guards.
-import { clockTime, percent } from '../../check/words.js';
+import { percent } from '../../check/words.js';
 import type { CheckRecord, Control, JudgedLane } from '../../evidence/check-record.js';
 import { type Content, type Html, html } from '../html.js';
 import { fileName, type Material } from '../material.js';
-import { badge, capitalised, counted, figure, laneName } from '../words.js';
+import { badge, capitalised, counted, figure, laneName, tallied, timeName } from '../words.js';
 
 const OUTCOMES: Record<Control['outcome'], Html> = {
   passed: badge('supported', 'beaten'),
@@ -14,7 +14,7 @@ const OUTCOMES: Record<Control['outcome'], Html> = {
 export function clockSection({ record: { bars, endSeconds, lanes } }: Material<CheckRecord>): Html {
   const anchored = bars.filter((bar) => bar.anchored).length;
   return html`<section id="clock">
-<div class="heading"><h2>Clock</h2><p>${counted(bars.length, 'bar')} from ${clockTime(bars[0].seconds)} to ${clockTime(endSeconds)}, ${figure(anchored)} anchored by heard notes</p></div>
+<div class="heading"><h2>Clock</h2><p>${counted(bars.length, 'bar')} from ${timeName(bars[0].seconds)} to ${timeName(endSeconds)}, ${figure(anchored)} anchored by heard notes</p></div>
 <div class="plots">
 <figure><figcaption><span><b>Tempo</b> in bpm: as played, and dashed as written</span></figcaption><div id="tempo-plot" role="img" aria-label="Tempo over time"></div></figure>
 <figure><figcaption><span><b>Residuals</b> in ms: under 0 is early</span>
@@ -51,15 +51,15 @@ function laneRows(record: CheckRecord, lane: JudgedLane): Html {
     ? badge('refuted', `${density.guards.length} failed`)
     : badge('supported', 'passed');
   return html`<tbody><tr><th scope="row">${laneName(lane)} <small>${audio.map((input) => fileName(record, input)).join(', ')}</small></th>
-<td>${verdict ? badge(verdict) : badge('neutral', 'too small')}</td>
-${[count('absent') + unwritten.length, count('unclear'), density.written, density.detected].map((amount) => number(figure(amount)))}
+<td>${tallied(verdict ? badge(verdict) : badge('neutral', 'too small'), count('absent') + unwritten.length)}</td>
+${[count('unclear'), density.written, density.detected].map((amount) => number(figure(amount)))}
 ${number(density.written ? percent(density.matched / density.written) : '')}${number(percent(density.chance))}<td>${guards}</td>
 ${number(residualMs ? `${Math.round(residualMs.median)} ± ${Math.round(residualMs.mad)} ms`.replace('-', '−') : '')}</tr>
-${remarks.length > 0 && html`<tr class="remarks"><td colspan="10"><p>${remarks.join(' ')}</p></td></tr>`}</tbody>\n`;
+${remarks.length > 0 && html`<tr class="remarks"><td colspan="9"><p>${remarks.join(' ')}</p></td></tr>`}</tbody>\n`;
 }
 
 export function lanesSection({ record }: Material<CheckRecord>): Html {
-  const numbers = ['Disputed', 'Unclear', 'Written', 'Detected', 'Matched', 'By chance'];
+  const numbers = ['Unclear', 'Written', 'Detected', 'Matched', 'By chance'];
   return html`<section id="lanes">
 <div class="heading"><h2>Lanes and their guards</h2><p>A guard fails a lane so dense that chance would match it, or one that was hardly heard</p></div>
 <div class="scroller" tabindex="0" role="region" aria-label="Lanes and their guards"><table class="rows lanes">

@@ -1,8 +1,9 @@
 // The proof of a reharmonisation: each export in sum, and then each kept part by bar and pitch.
 import type { Proof, VerifiedExport, VerifyRecord } from '../../evidence/verify-record.js';
+import type { Bar } from '../../score/ir.js';
 import { type Content, type Html, html } from '../html.js';
 import { fileName, type Material } from '../material.js';
-import { badge, capitalised, counted, figure, pitchName } from '../words.js';
+import { badge, capitalised, counted, figure, pitchName, TONE_SIGNS, tallied } from '../words.js';
 import { barNumber, exportName } from './chart.js';
 
 type KeptPart = VerifyRecord['original']['parts'][number];
@@ -17,43 +18,44 @@ function summaryRow(record: VerifyRecord, exported: VerifiedExport): Html {
   const kept = record.original.parts.map((part) => proofOf(exported, part));
   const twins = record.pairs.filter(({ inputs }) => inputs.includes(input));
   const nearest = twins.toSorted((a, b) => a.changed - b.changed).at(0);
-  return html`<tr><th scope="row">${exportName(input)} <small>${fileName(record, input)}</small></th><td>${badge(verdict)}</td>
-<td class="number">${figure(proofs.flatMap(({ differences }) => differences).length)}</td>
+  return html`<tr><th scope="row">${exportName(input)} <small>${fileName(record, input)}</small></th><td>${tallied(badge(verdict), proofs.flatMap(({ differences }) => differences).length)}</td>
 ${kept.map((proof) => html`<td class="number">${proof && `${figure(proof.kept)} of ${figure(proof.notes)}`}</td>`)}
 <td class="number">${share(changed)}</td>
 ${nearest && html`<td class="number">${nearest.distinct ? share(nearest.changed) : badge('refuted', share(nearest.changed))}</td>`}</tr>\n`;
 }
 
-function barCell(proof: Proof | undefined, bar: number): Html {
-  const { notes = 0, kept = 0 } = proof?.bars.find((each) => each.bar === bar) ?? {};
-  const faults = proof?.differences.filter((difference) => difference.bar === bar) ?? [];
-  const tone = faults.length || kept < notes ? 'refuted' : 'supported';
-  return html`<td>${notes + faults.length > 0 && badge(tone, `${kept} of ${notes}`)}${faults.map(({ text }) => html`<p>${capitalised(text)}</p>`)}</td>`;
+const isKeptIn = (proof: Proof | undefined, bar: number): boolean =>
+  proof !== undefined &&
+  proof.bars.every((each) => each.bar !== bar || each.kept === each.notes) &&
+  proof.differences.every((difference) => difference.bar !== bar);
+
+/** A bar's pitches in the original, and a sign for each export. */
+function barCard(part: KeptPart, proofs: readonly (Proof | undefined)[], bar: Bar): Html {
+  const tones = proofs.map((proof) => (isKeptIn(proof, bar.number) ? 'supported' : 'refuted'));
+  const signs = tones.map((tone, i) => {
+    const words = `${exportName(i + 1)} ${tone === 'supported' ? 'keeps' : 'changes'} this bar`;
+    return html`<i class="${tone}" role="img" title="${words}">${TONE_SIGNS[tone]}</i>`;
+  });
+  const pitches = part.notes.flatMap((note) => (note.bar === bar.number ? pitchName(note.pitch) : []));
+  const strokes = proofs[0]?.bars.find((each) => each.bar === bar.number)?.notes ?? 0;
+  return html`<li class="${tones.includes('refuted') && 'broken'}"><b>${barNumber(bar)}</b><span>${signs}</span><p>${pitches.join(' ') || counted(strokes, 'note')}</p></li>\n`;
 }
 
-function partTable(record: VerifyRecord, part: KeptPart): Html {
+function partProof(record: VerifyRecord, part: KeptPart): Html {
   const proofs = record.exports.map((exported) => proofOf(exported, part));
-  const faults = proofs.flatMap((proof) => proof?.differences ?? []);
+  const faults = proofs.flatMap((proof, i) => proof?.differences.map((fault) => ({ ...fault, input: i + 1 })) ?? []);
   const held = new Set([...proofs.flatMap((proof) => proof?.bars ?? []), ...faults].map(({ bar }) => bar));
-  const pitches = (bar: number): string =>
-    part.notes.flatMap((note) => (note.bar === bar ? pitchName(note.pitch) : [])).join(' ');
-  const rows = record.bars
-    .filter(({ number }) => held.has(number))
-    .map(
-      (bar) =>
-        html`<tr><th scope="row">${barNumber(bar)}</th><td class="pitches">${pitches(bar.number)}</td>${proofs.map((proof) => barCell(proof, bar.number))}</tr>\n`,
-    );
+  const cards = record.bars.filter(({ number }) => held.has(number)).map((bar) => barCard(part, proofs, bar));
   return html`<details${(faults.length > 0 || part.part === 'melody') && html` open`}>
-<summary><b>${capitalised(part.part)}</b>, by bar and pitch: ${counted(faults.length, 'difference')}. From ${part.tracks.join(', ')}, ${SOURCES[part.source]}.</summary>
-<div class="scroller"><table class="rows by-bar"><thead><tr><th scope="col">Bar</th><th scope="col">${part.notes.length > 0 && 'In the original'}</th>${record.exports.map(({ input }) => html`<th scope="col">Kept in ${exportName(input).toLowerCase()}</th>`)}</tr></thead>
-<tbody>${rows}</tbody></table></div></details>`;
+<summary><b>${capitalised(part.part)}</b> by bar and pitch, with a sign for each export. From ${part.tracks.join(', ')}, ${SOURCES[part.source]}.</summary>
+<ul class="faults">${faults.map(({ input, text }) => html`<li>${badge('refuted', exportName(input))} ${capitalised(text)}</li>`)}</ul>
+<ol class="by-bar">${cards}</ol></details>`;
 }
 
 export function proofSection({ record }: Material<VerifyRecord>): Content {
   const { exports, original, pairs } = record;
   if (!exports.length) return undefined;
   const numbers = [
-    'Disputed notes',
     ...original.parts.map(({ part }) => `${capitalised(part)} kept`),
     'New harmony',
     ...(pairs.length ? ['Unlike the nearest'] : []),
@@ -63,6 +65,6 @@ export function proofSection({ record }: Material<VerifyRecord>): Content {
 <div class="scroller" tabindex="0" role="region" aria-label="The exports"><table class="rows lanes">
 <thead><tr><th scope="col">Export</th><th scope="col">Verdict</th>${numbers.map((name) => html`<th scope="col" class="number">${name}</th>`)}</tr></thead>
 <tbody>${exports.map((exported) => summaryRow(record, exported))}</tbody></table></div>
-${original.parts.map((part) => partTable(record, part))}
+${original.parts.map((part) => partProof(record, part))}
 </section>`;
 }
