@@ -26,9 +26,14 @@ interface Analysed {
 }
 
 /** A file that no lane needs is still part of the evidence, so it is hashed all the same. */
-async function analyse(path: string, needs: Needs, pool: CheckPool, { cache }: CheckOptions): Promise<Analysed> {
+async function analyse(
+  path: string,
+  needs: Needs | undefined,
+  pool: CheckPool,
+  { cache }: CheckOptions,
+): Promise<Analysed> {
   const digest = sha256OfFile(path);
-  if (!needs.drums && !needs.pitched) return { sha256: await digest };
+  if (!needs) return { sha256: await digest };
   const kept = cache ? { folder: cacheFolder(), sha256: await digest } : undefined;
   const [sha256, features] = await Promise.all([digest, pool('featuresOf', path, needs, kept)]);
   return { sha256, features };

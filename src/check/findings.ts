@@ -3,15 +3,14 @@ import type { CheckRecord, PlacedBar, UnwrittenNote } from '../evidence/check-re
 import type { Bar, Score } from '../score/ir.js';
 import { laneLabel } from '../score/lanes.js';
 import { barAt, endQuarter } from '../score/time.js';
-import { type Clock, clockOf } from './clock/clock.js';
-import { refine } from './clock/refine.js';
+import type { Clock } from './clock/clock.js';
 import { type Recording, ratioOf, runControls } from './controls.js';
-import { type FoundGap, findGaps } from './gaps.js';
 import type { Stray } from './hearing.js';
 import { judgedLane } from './lane-verdict.js';
-import { type Heard, listen } from './listen.js';
-import { rounded, sum } from './stats.js';
-import type { Part, Take } from './takes.js';
+import type { Heard } from './listen.js';
+import { hear } from './sitting.js';
+import { count, rounded, sum } from './stats.js';
+import { leftOutStems, type Part, type Take } from './takes.js';
 import type { CheckPool } from './tasks.js';
 import { decide, totalsOf } from './verdict.js';
 
@@ -50,16 +49,6 @@ function placeBars(bars: readonly Bar[], clock: Clock, heard: readonly Heard[]):
   });
 }
 
-/** Beyond the score's ends a lone hit is more likely the band than the lane, and the bars of a gap are named as a whole. */
-function straysInScore({ hearing }: Heard, bars: readonly Bar[], clock: Clock, gaps: readonly FoundGap[]): Stray[] {
-  const [from, to] = [clock.secondsAt(0) - 0.06, clock.secondsAt(endQuarter(bars)) + 0.06];
-  const isInGap = (seconds: number): boolean =>
-    gaps.some(({ kind, span }) => kind === 'missing' && seconds >= span.from && seconds <= span.to);
-  return hearing.strays.filter(({ seconds, presence }) =>
-    isInGap(seconds) ? presence >= 0.5 : seconds >= from && seconds <= to,
-  );
-}
-
 function unwrittenNote({ seconds, presence, pitch }: Stray, bars: readonly Bar[], clock: Clock): UnwrittenNote {
   // To the grid that holds sixteenths and triplets, so that a hit just before a bar line is named in the bar that it opens.
   const quarter = Math.max(0, Math.min(endQuarter(bars) - 1 / 12, Math.round(12 * clock.quarterAt(seconds)) / 12));
@@ -81,29 +70,35 @@ export async function findings(
     .filter((part) => part.takes.length)
     .map(({ lane, takes: own }) => ({ lane, sources: own.map((take) => take.features) }));
   const found = await pool('locate', timeline, voices);
-  const clock = clockOf(timeline, refine(found.beats, voices));
-  const [heard, controls] = await Promise.all([
-    listen(takes, parts, clock, pool),
+  const [{ clock, heard, gaps }, controls] = await Promise.all([
+    hear({ timeline, voices, parts, takes }, found, pool),
     runControls(timeline, voices, found, recordings, pool),
   ]);
 
-  const gaps = findGaps(score.bars, clock, heard);
   const clockHolds = controls.every((control) => control.outcome !== 'failed');
-  const strays = heard.map((own) => straysInScore(own, score.bars, clock, gaps));
-  const lanes = heard.map(({ lane, hearing, take }, i) => {
-    const unwritten = strays[i]
+  const all = heard.map(({ lane, hearing, take }) => {
+    const unwritten = hearing.strays
       .filter((stray) => stray.presence >= 0.5)
       .map((stray) => unwrittenNote(stray, score.bars, clock));
     return judgedLane(lane, hearing, unwritten, [inputOf(take)], clockHolds);
   });
-  const faintHits = sum(strays.flat().map(({ presence }) => (presence < 0.5 ? presence : 0)));
+  const lanes = all.filter((lane) => lane.notes.length || lane.unwritten.length);
+  const faintHits = sum(
+    heard.flatMap(({ hearing }) => hearing.strays).map(({ presence }) => (presence < 0.5 ? presence : 0)),
+  );
+  const unseen =
+    faintHits +
+    count(
+      heard.flatMap(({ lane }) => lane.notes),
+      (note) => !note.placed,
+    );
   const doubts = heard.flatMap(({ lane, hearing }, i) =>
-    lanes[i].verdict || lane.notes.length ? [] : hearing.doubts.map((doubt) => `${laneLabel(lane)}: ${doubt}`),
+    all[i].verdict || lane.notes.length ? [] : hearing.doubts.map((doubt) => `${laneLabel(lane)}: ${doubt}`),
   );
   const unheld = parts.filter((part) => part.asked && !part.takes.length);
 
   return {
-    ...decide({ bars: score.bars, lanes, controls, gaps, faintHits, doubts }),
+    ...decide({ bars: score.bars, lanes, controls, gaps, unseen, doubts: [...doubts, ...leftOutStems(takes, parts)] }),
     totals: totalsOf(lanes),
     fit: {
       match: rounded(found.fit.match, 3),

@@ -6,7 +6,7 @@ import { barAt } from '../score/time.js';
 import type { Clock } from './clock/clock.js';
 import type { Heard } from './listen.js';
 import { METHOD } from './method.js';
-import { count, groupBy, median, rounded, within } from './stats.js';
+import { count, groupBy, median, rounded, shareOf, within } from './stats.js';
 
 export interface FoundGap extends Gap {
   /** Whether the audio shows it. A bar that lies beyond the recording's end is only not shown. */
@@ -27,9 +27,14 @@ function extraBars(bars: readonly Bar[], clock: Clock, heard: readonly Heard[]):
   const gaps: FoundGap[] = [];
   for (const [number, own] of [...groupBy(notes, (note) => note.bar)].sort(([a], [b]) => a - b)) {
     const isUnplaced = own.every((note) => !note.placed);
-    if (!isUnplaced && (own.length < METHOD.gaps.leastNotes || own.some((note) => note.status === 'heard'))) continue;
+    const [heardShare, absentShare] = ['heard', 'absent'].map((status) =>
+      shareOf(own, (note) => note.status === status),
+    );
+    const isUnheard =
+      own.length >= METHOD.gaps.leastNotes && (heardShare === 0 || (heardShare < 0.5 && absentShare >= 0.25));
+    if (!isUnplaced && !isUnheard) continue;
     const isSkipped = isUnplaced && own[0].quarter > first && own[0].quarter < last;
-    const certain = isSkipped || count(own, (note) => note.status === 'absent') > 0.75 * own.length;
+    const certain = isSkipped || absentShare > 0.75;
     const [span, before] = [spanOf(bars[number - 1], clock), gaps.at(-1)];
     if (before && before.bar + before.bars === number && before.certain === certain)
       gaps[gaps.length - 1] = { ...before, bars: before.bars + 1 };
@@ -75,12 +80,13 @@ function missingBars(bars: readonly Bar[], clock: Clock, heard: readonly Heard[]
       .sort((a, b) => a.seconds - b.seconds);
     const times = inside.map((stray) => stray.seconds);
     // The strays of a long intro are few and far between. A bar of playing is dense, and lasts.
+    const isWait = to - from > barSeconds / 2 && to - from < 3 * barSeconds;
+    const enough = isWait ? Math.max(2, 0.2 * usualNotes) : Math.max(leastNotes, leastShareOfBar * usualNotes);
     const dense = times
       .map((time) => within(times, time + barSeconds / 2 - 0.03, barSeconds / 2))
       .filter((near) => {
         return (
-          near.length >= Math.max(leastNotes, leastShareOfBar * usualNotes) &&
-          times[near[near.length - 1]] - times[near[0]] >= 0.4 * barSeconds
+          near.length >= enough && times[near[near.length - 1]] - times[near[0]] >= (isWait ? 0.15 : 0.4) * barSeconds
         );
       });
     if (!dense.length) return [];

@@ -90,7 +90,9 @@ function decideLane(
   if (written < leastLaneNotes && lane.unwritten.length < leastLaneNotes)
     return { reasons: [...hearing.faults, ...hearing.doubts] };
 
-  const dispute = `${plural(disputed - lane.unwritten.length, 'note')} of ${written} absent, and ${lane.unwritten.length} played but not written.`;
+  const dispute = !written
+    ? `It is played ${lane.unwritten.length} times, and the score never uses it.`
+    : `${plural(disputed - lane.unwritten.length, 'note')} of ${written} absent, and ${lane.unwritten.length} played but not written.`;
   if (hearing.faults.length) return { verdict: 'refuted', reasons: [...hearing.faults] };
   if (clearlyOver(certainIn(lane), written, laneDisputed))
     return { verdict: 'refuted', reasons: [dispute, ...guards, ...hearing.doubts] };

@@ -44,6 +44,9 @@ export const METHOD = {
     mostUnstruck: 0.25,
     leastExamples: 8,
     leastContrast: 0.15,
+    leastCounterShare: 0.15,
+    leastRise: { hidden: 1, snareOnKick: 0.7, clear: 0.4 },
+    mostUnproved: 0.1,
     heard: 0.75,
     absent: 0.58,
     faintStray: 0.2,
@@ -78,14 +81,14 @@ export const METHOD = {
     whitening: 0.5,
     rounds: 24,
     longestBodySeconds: 0.7,
-    ringSeconds: 0.15,
+    ringSeconds: 0.2,
     heardShare: 0.07,
     heard: 0.6,
     absent: 0.13,
     leastStrayShare: 0.4,
     leastStrayStrength: 0.2,
     leastStraySeconds: 0.16,
-    strangers: 0.06,
+    strangers: 0.03,
   },
 
   clock: {
@@ -103,13 +106,15 @@ export const METHOD = {
     /** Costs are in units where an average step's notes, all heard, earn this. */
     gainPerStep: 2,
     /** With drums the tempo may lie from 0.75 to 1.33 of the written one, and changes slowly. */
-    strict: { reach: 9, stiffness: 0.02, holdCost: 2 },
+    strict: { reach: 9, stiffness: 0.06, holdCost: 2 },
     /** Without them it may lie from 0.62 to 1.6, and phrases end in fermatas that no file marks. */
-    free: { reach: 15, stiffness: 0.004, holdCost: 0.5 },
+    free: { reach: 15, stiffness: 0.015, holdCost: 0.8 },
     /** A pitched note's attack, against a step of its pitch. */
-    attackWeight: 0.3,
+    attackWeight: 0.2,
     fermataCost: 0.1,
     skipCost: 2,
+    /** In the second search one more matching note should pay for a jump. */
+    realignJumpShare: 0.2,
     /** The clock is a line fitted over about this long either side, so that no single note can bend it. */
     smoothingSeconds: 0.9,
   },
@@ -150,6 +155,7 @@ export const METHOD = {
     leastNotes: 4,
     leastPresence: 0.35,
     leastShareOfBar: 0.4,
+    crowdedBar: 0.3,
     sureShareOfBar: 0.6,
   },
 } as const;

@@ -114,6 +114,14 @@ const sharedWords = (stem: Stem, { track }: Lane): number =>
 const instrumentOf = (stem: Stem): Instrument | undefined =>
   stem.kind === 'unknown' && isLabel(stem.name) ? instrumentsIn(stem.name)[0] : undefined;
 
+/** Whether a stem holds one pitched instrument, other than the voice. */
+export function isPitchedInstrument(stem: Stem): boolean {
+  const instrument = instrumentOf(stem);
+  return instrument
+    ? instrument !== 'vocals' && PITCHED.includes(instrument)
+    : ['bass', 'lead', 'rhythm', 'guitar', 'piano'].includes(stem.kind);
+}
+
 const ofKind =
   (...kinds: readonly StemKind[]): Rank =>
   (stem) =>

@@ -6,7 +6,8 @@ import type { DrumFamily } from '../score/drums.js';
 import type { Score } from '../score/ir.js';
 import { type Lane, lanesOf, sameLane, selectLanes } from '../score/lanes.js';
 import type { Features, Needs } from './features.js';
-import { pairLanes } from './pairing.js';
+import { METHOD } from './method.js';
+import { isPitchedInstrument, pairLanes } from './pairing.js';
 import type { CheckRequest } from './request.js';
 
 export interface Take extends Stem {
@@ -53,8 +54,36 @@ export function partsOf(score: Score, stems: readonly Stem[], request: CheckRequ
 }
 
 /** A piece of the kit is listened to even when the score lacks that drum: the score may be wrong to. */
-export function needsOf(stem: Stem, parts: readonly Part<Stem>[]): Needs {
+export function needsOf(stem: Stem, parts: readonly Part<Stem>[]): Needs | undefined {
   const own = parts.filter((part) => part.takes.includes(stem));
   const isDrum = ({ lane }: Part<Stem>): boolean => lane.midi !== undefined;
-  return { drums: own.some(isDrum) || (isKitPiece(stem) && parts.some(isDrum)), pitched: !own.every(isDrum) };
+  const needs = { drums: own.some(isDrum) || (isKitPiece(stem) && parts.some(isDrum)), pitched: !own.every(isDrum) };
+  return needs.drums || needs.pitched || isLeftOut(stem, parts) ? needs : undefined;
+}
+
+/** A score with this many pitched tracks is an arrangement, not one player's part. */
+const ARRANGEMENT_TRACKS = 3;
+
+/** The stem of an instrument that a whole arrangement should have a track for. Tabs often leave out the voice. */
+export function isLeftOut(stem: Stem, parts: readonly Part<Stem>[]): boolean {
+  const pitched = parts.filter(({ lane }) => lane.midi === undefined);
+  const used = pitched.flatMap((part) => part.takes);
+  const isSplitUp = stem.kind === 'guitar' && used.some(({ kind }) => kind === 'lead' || kind === 'rhythm');
+  return (
+    pitched.length >= ARRANGEMENT_TRACKS &&
+    parts.every((part) => part.asked) &&
+    isPitchedInstrument(stem) &&
+    !used.includes(stem) &&
+    !isSplitUp
+  );
+}
+
+export function leftOutStems(takes: readonly Take[], parts: readonly Part[]): string[] {
+  const loudest = Math.max(...takes.map((take) => take.features.level));
+  return takes
+    .filter((take) => isLeftOut(take, parts) && take.features.level > 10 * METHOD.density.emptyStem * loudest)
+    .map(
+      (take) =>
+        `No track is paired with the ${take.kind === 'unknown' ? take.name : take.kind} stem. Write that part, or name the lanes to judge with --lane.`,
+    );
 }

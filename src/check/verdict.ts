@@ -6,7 +6,7 @@ import { barLabel } from '../score/position.js';
 import type { FoundGap } from './gaps.js';
 import { certainIn, clearlyOver } from './lane-verdict.js';
 import { METHOD } from './method.js';
-import { count, sum } from './stats.js';
+import { count, groupBy, median, sum } from './stats.js';
 import { clockTime, percent, plural } from './words.js';
 
 export interface Measurements {
@@ -14,8 +14,8 @@ export interface Measurements {
   readonly lanes: readonly JudgedLane[];
   readonly controls: readonly Control[];
   readonly gaps: readonly FoundGap[];
-  /** The summed presence of hits too faint to be called unwritten. */
-  readonly faintHits: number;
+  /** The summed presence of hits too faint to be called unwritten, and the notes that lie beyond the audio's ends. */
+  readonly unseen: number;
   /** Doubts about lanes too small for a verdict of their own. */
   readonly doubts: readonly string[];
 }
@@ -61,6 +61,22 @@ function describeControls(controls: readonly Control[]): string[] {
     );
 }
 
+/** Disputes that crowd into one bar are a bar gone wrong, however few they are in the whole song. */
+function crowdedBars(lanes: readonly JudgedLane[], bars: readonly Bar[]): string[] {
+  const notes = lanes.flatMap((lane) => lane.notes);
+  const usual = median([...groupBy(notes, (note) => note.bar).values()].map((own) => own.length));
+  const disputes = groupBy(
+    [...notes.filter((note) => note.status === 'absent'), ...lanes.flatMap((lane) => lane.unwritten)],
+    (note) => note.bar,
+  );
+  const crowded = [...disputes].filter(([, own]) => own.length >= Math.max(3, METHOD.gaps.crowdedBar * usual));
+  return crowded
+    .slice(0, 1)
+    .map(
+      ([bar, own]) => `${own.length} disputed notes lie in ${barLabel(bars[bar - 1])}, so that bar is not explained.`,
+    );
+}
+
 const reasonsOf = (lanes: readonly JudgedLane[], verdict: JudgedLane['verdict']): string[] =>
   lanes.filter((lane) => lane.verdict === verdict).map((lane) => `${laneLabel(lane)}: ${lane.reasons[0]}`);
 
@@ -69,7 +85,7 @@ export function decide({
   lanes,
   controls,
   gaps,
-  faintHits,
+  unseen,
   doubts,
 }: Measurements): Pick<CheckRecord, 'verdict' | 'reasons'> {
   const limits = METHOD.verdict;
@@ -91,7 +107,7 @@ export function decide({
   if (faults.length && (!failedControls.length || certain > limits.unrelated * judged))
     return { verdict: 'refuted', reasons: [...failedControls, ...faults] };
 
-  const atRisk = disputed + limits.unclearWeight * unclear + faintHits;
+  const atRisk = disputed + limits.unclearWeight * unclear + unseen;
   const open = [
     ...failedControls,
     ...describeGaps(gaps, bars),
@@ -103,6 +119,7 @@ export function decide({
       ? [`Only ${plural(judged, 'note')} could be judged, which is too few to tell from chance.`]
       : []),
   ];
+  if (!open.length) open.push(...crowdedBars(lanes, bars));
   if (!open.length && atRisk > limits.atRisk * judged) {
     open.push(
       `${tally}, and the ${unclear} unclear notes and some faint hits could take that past ${percent(limits.disputed)}. Listen to them, or give stems.`,

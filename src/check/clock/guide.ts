@@ -32,6 +32,8 @@ export interface Guide {
   readonly marks: readonly Mark[];
   /** The frames of the clearer onsets: where a chance control cuts the audio. */
   readonly cuts: readonly number[];
+  /** Scales the cost of waits and skips at bar lines. */
+  readonly jumpShare?: number;
 }
 
 /** An attack curve mixes registers of sharp and loud novelty, and is half-way up at `knee` times its own level. */

@@ -60,7 +60,7 @@ export function search(timeline: Timeline, guide: Guide, scramble?: Scramble): F
   const curves = scramble ? scrambled(guide, scramble) : guide.curves;
   const gains = gainsOf(curves);
   const tries = tempoScales.map(([scale, keeps]) => {
-    const steps = stepsOf(timeline, guide.marks, scale);
+    const steps = stepsOf(timeline, guide, scale);
     const { value, spans } = align(gains, steps, windowSeconds * framesPerSecond);
     // Each scale cuts the score into its own number of steps, and a step's gain is fixed.
     return { steps, spans, worth: (keeps * value) / steps.filter((step) => step.cues.length).length };

@@ -4,7 +4,7 @@ import type { Score } from '../../score/ir.js';
 import { indexAt, writtenSeconds } from '../../score/time.js';
 import { METHOD } from '../method.js';
 import { groupBy, range, sum } from '../stats.js';
-import type { Mark } from './guide.js';
+import type { Guide, Mark } from './guide.js';
 
 export type Timeline = Pick<Score, 'bars' | 'tempos'>;
 
@@ -75,7 +75,7 @@ function balancedCues(beats: readonly Beat[], marks: readonly Mark[]): Cue[][] {
 }
 
 /** The steps from the first mark to the last. Silent bars at either end say nothing about the audio. */
-export function stepsOf(timeline: Timeline, marks: readonly Mark[], scale: number): ScoreStep[] {
+export function stepsOf(timeline: Timeline, { marks, jumpShare = 1 }: Guide, scale: number): ScoreStep[] {
   const { strict, free, skipCost, fermataCost, framesPerSecond } = METHOD.clock;
   const beats = beatsOf(timeline, scale);
   const cues = balancedCues(beats, marks);
@@ -90,6 +90,7 @@ export function stepsOf(timeline: Timeline, marks: readonly Mark[], scale: numbe
     const hasDrums = drumBars.has(beat.bar);
     const rules = hasDrums || !hasPitch ? strict : free;
     const say = hasDrums && hasPitch ? 2 : 1;
+    const startsBar = beats[index - 1]?.bar !== beat.bar;
     return {
       ...beat,
       hasDrums,
@@ -97,8 +98,8 @@ export function stepsOf(timeline: Timeline, marks: readonly Mark[], scale: numbe
       cues: cues[index],
       reach: rules.reach,
       stiffness: say * rules.stiffness,
-      holdCost: afterFermata.has(index) ? fermataCost : say * rules.holdCost,
-      skipCost: beats[index - 1]?.bar === beat.bar ? undefined : say * skipCost,
+      holdCost: afterFermata.has(index) ? fermataCost : say * rules.holdCost * (startsBar ? jumpShare : 1),
+      skipCost: startsBar ? say * skipCost * jumpShare : undefined,
     };
   });
   const isMarked = (step: ScoreStep): boolean => step.cues.length > 0;

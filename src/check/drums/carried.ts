@@ -1,37 +1,56 @@
-// Whether the audio carries a lane at all: do its notes sound any different from the same strokes without it?
+// Whether the audio carries a lane where it shares a stroke: does the stroke sound any different without it?
 import { METHOD } from '../method.js';
-import { groupBy, mean, range } from '../stats.js';
+import { groupBy, mean, quantile, range } from '../stats.js';
 import type { FamilyClues } from './clues.js';
-import { type DrumEvent, has, hidersOf, isAlone } from './events.js';
+import { type DrumEvent, has, hidersOf, isAlone, isHidden } from './events.js';
 
 export interface Contrast {
-  /** The lane's events that share a stroke with a drum that could hide it. */
-  readonly hidden: ReadonlySet<number>;
-  /** Those of them whose stroke never occurs without it, so that nothing can be compared. */
+  /** The lane's events whose other drums are hardly ever struck without it, so that there is nothing to compare with. */
   readonly untested: ReadonlySet<number>;
-  /** Whether the others sound just like their strokes without it. */
+  /** Those of them that are not even as loud, in the drum's own range, as the drum alone. */
+  readonly unproved: ReadonlySet<number>;
+  /** Whether the rest sound just like their strokes without it. */
   readonly addsNothing: boolean;
 }
 
 export function contrastOf(
   events: readonly DrumEvent[],
-  { family, clues }: FamilyClues,
+  { family, clues, rises, examples }: FamilyClues,
   own: readonly number[],
 ): Contrast {
-  const { leastContrast, leastExamples } = METHOD.drums;
-  const hiders = (i: number): string => hidersOf(events[i], family).join();
-  const others = range(events.length).filter((i) => events[i].hits.length && !has(events[i], family));
-  const baselines = new Map(
-    [...groupBy(others, hiders)]
-      .filter(([, group]) => group.length >= 3)
-      .map(([key, group]) => [key, mean(group.map((i) => clues.likeness[i]))]),
+  const { leastContrast, leastExamples, leastCounterShare, leastRise } = METHOD.drums;
+  const company = (i: number): string =>
+    isHidden(events[i], family) ? hidersOf(events[i], family).join() : `${has(events[i], 'kick') && family !== 'kick'}`;
+  const without = groupBy(
+    range(events.length).filter((i) => events[i].hits.length && !has(events[i], family)),
+    company,
   );
-  const hidden = own.filter(hiders);
-  const shared = own.filter((i) => !isAlone(events[i], family) && baselines.has(hiders(i)));
-  const contrast = mean(shared.map((i) => clues.likeness[i] - (baselines.get(hiders(i)) ?? 0)));
+  const shared = own.filter((i) => !isAlone(events[i], family));
+  const baselines = new Map(
+    [...groupBy(shared, company)].flatMap(([key, group]) => {
+      const others = without.get(key) ?? [];
+      return others.length >= Math.max(3, leastCounterShare * group.length)
+        ? [[key, mean(others.map((i) => clues.likeness[i]))] as const]
+        : [];
+    }),
+  );
+  const [tested, untested] = [true, false].map((wanted) => shared.filter((i) => baselines.has(company(i)) === wanted));
+  const contrast = mean(tested.map((i) => clues.likeness[i] - (baselines.get(company(i)) ?? 0)));
+
+  const alone = examples.filter((i) => isAlone(events[i], family)).map((i) => rises[i]);
+  const needed = (i: number): number =>
+    alone.length >= 5
+      ? quantile(alone, 0.35) *
+        (isHidden(events[i], family) ? leastRise.hidden : family === 'snare' ? leastRise.snareOnKick : leastRise.clear)
+      : 0.3 *
+        quantile(
+          examples.map((j) => rises[j]),
+          0.75,
+        );
+  const neededOf = new Map([...groupBy(untested, company)].map(([key, [first]]) => [key, needed(first)]));
   return {
-    hidden: new Set(hidden),
-    untested: new Set(hidden.filter((i) => !baselines.has(hiders(i)))),
-    addsNothing: shared.length >= Math.max(leastExamples, own.length / 2) && contrast < leastContrast,
+    untested: new Set(untested),
+    unproved: new Set(untested.filter((i) => rises[i] < (neededOf.get(company(i)) ?? 0))),
+    addsNothing: tested.length >= Math.max(leastExamples, own.length / 2) && contrast < leastContrast,
   };
 }

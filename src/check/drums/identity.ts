@@ -1,8 +1,8 @@
 // The score teaches the judge what each drum sounds like, so it could teach that a snare is a kick. These tests cannot be taught.
 import type { DrumFamily } from '../../score/drums.js';
-import { median, quantile, range } from '../stats.js';
+import { median, quantile, range, shareOf } from '../stats.js';
 import type { FamilyClues, Scene } from './clues.js';
-import { has, isHidden } from './events.js';
+import { has, isAlone, isFirm, isHidden } from './events.js';
 
 /** A closed hat has fallen to under 0.35 of its attack after a tenth of a second, and a ride keeps over 0.6. */
 const [CHOKED, RINGING] = [0.3, 0.58];
@@ -23,10 +23,45 @@ function cymbalDecay(
   return clear.length >= 2 * LEAST_EXAMPLES ? typical(clear, signatures.air.decay) : undefined;
 }
 
-const rings =
+/** Judged where the cymbal has the stroke to itself. */
+function isDrum(
+  { events, signatures: { sub, body, crack } }: Scene,
+  examples: readonly number[],
+  family: DrumFamily,
+): string | false {
+  const alone = examples.filter((i) => isAlone(events[i], family));
+  const thumps = (i: number): boolean =>
+    (sub.rises[i] > 0.5 && sub.decay(i) < 0.6) || (body.rises[i] > 0.45 && crack.rises[i] > 0.25);
+  return (
+    alone.length >= LEAST_EXAMPLES &&
+    shareOf(alone, thumps) > 0.5 &&
+    'Its hits have the body of a drum, not of a cymbal.'
+  );
+}
+
+const ringingCymbal =
   (family: DrumFamily): Test =>
   (scene, examples) =>
-    (cymbalDecay(scene, examples, family) ?? 1) < CHOKED && 'Its hits die away as fast as a closed hat.';
+    isDrum(scene, examples, family) ||
+    ((cymbalDecay(scene, examples, family) ?? 1) < CHOKED && 'Its hits die away as fast as a closed hat.');
+
+const testTom: Test = ({ events, signatures: { sub, body, crack, air } }, examples) => {
+  const clear = examples.filter((i) => !isHidden(events[i], 'tom'));
+  if (clear.length < LEAST_EXAMPLES) return false;
+  const snares = range(events.length).filter((i) => has(events[i], 'snare') && !has(events[i], 'kick'));
+  const depth = (i: number): number => body.power(i) / (crack.power(i) + 1e-6);
+  const hasKick = events.some((event) => has(event, 'kick'));
+  const isKick =
+    typical(clear, (i) => sub.power(i) - (hasKick ? 2 : 0.7) * body.power(i)) > 0 &&
+    typical(clear, sub.decay) < (hasKick ? 0.4 : 0.6);
+  const rattle = typical(clear, (i) => air.rises[i]);
+  const isSnare = snares.length ? rattle > 0.6 && typical(clear, depth) < typical(snares, depth) : rattle > 0.2;
+  const isThin = typical(clear, (i) => Math.max(sub.rises[i], body.rises[i])) < 0.28;
+  return (
+    (isKick || isSnare || isThin) &&
+    `Its hits sound more like a ${isKick ? 'kick' : isThin ? 'cymbal' : 'snare'} than a tom.`
+  );
+};
 
 const TESTS: Record<DrumFamily, Test> = {
   kick: ({ signatures: { sub, body } }, examples) =>
@@ -35,40 +70,31 @@ const TESTS: Record<DrumFamily, Test> = {
     'Its hits lack the low end of a kick.',
 
   snare: ({ events, signatures: { sub, body, crack } }, examples) => {
-    const alone = examples.filter((i) => !has(events[i], 'kick') && !has(events[i], 'tom'));
-    const isKick =
-      alone.length >= LEAST_EXAMPLES &&
-      typical(alone, (i) => sub.power(i) - 2 * Math.max(body.power(i), crack.power(i))) > 0;
+    const clear = examples.filter(
+      (i) => isFirm(events[i], 'snare') && !has(events[i], 'kick') && !has(events[i], 'tom'),
+    );
+    if (clear.length < LEAST_EXAMPLES) return false;
+    const isKick = typical(clear, (i) => sub.power(i) - 2 * Math.max(body.power(i), crack.power(i))) > 0;
     const isThin =
       quantile(
-        examples.map((i) => Math.max(body.rises[i], crack.rises[i])),
-        0.6,
-      ) < 0.15;
+        clear.map((i) => Math.max(body.rises[i], crack.rises[i])),
+        0.35,
+      ) < 0.12;
     return (isKick || isThin) && 'Its hits lack the body of a snare.';
   },
 
-  tom: ({ events, signatures: { sub, body, crack, air } }, examples) => {
-    const alone = examples.filter((i) => events[i].hits.every((hit) => hit.family === 'tom'));
-    if (alone.length < LEAST_EXAMPLES) return false;
-    const snares = range(events.length).filter((i) => has(events[i], 'snare') && !has(events[i], 'kick'));
-    const depth = (i: number): number => body.power(i) / (crack.power(i) + 1e-6);
-    const isKick = typical(alone, (i) => sub.power(i) - 2 * body.power(i)) > 0 && typical(alone, sub.decay) < 0.4;
-    const isSnare =
-      typical(alone, (i) => air.rises[i]) > 0.6 && (!snares.length || typical(alone, depth) < typical(snares, depth));
-    const isThin = typical(alone, (i) => Math.max(sub.rises[i], body.rises[i])) < 0.1;
-    return (
-      (isKick || isSnare || isThin) &&
-      `Its hits sound more like a ${isKick ? 'kick' : isSnare ? 'snare' : 'cymbal'} than a tom.`
-    );
-  },
+  tom: testTom,
 
   hat: (scene, examples) => {
     const closed = examples.filter((i) => scene.events[i].hits.some((hit) => hit.note.pitch === 42));
-    return (cymbalDecay(scene, closed, 'hat') ?? 0) > RINGING && 'Its closed hits ring on like a ride or an open hat.';
+    return (
+      isDrum(scene, examples, 'hat') ||
+      ((cymbalDecay(scene, closed, 'hat') ?? 0) > RINGING && 'Its closed hits ring on like a ride or an open hat.')
+    );
   },
 
-  ride: rings('ride'),
-  crash: rings('crash'),
+  ride: ringingCymbal('ride'),
+  crash: ringingCymbal('crash'),
   percussion: () => false,
 };
 

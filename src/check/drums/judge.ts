@@ -6,11 +6,11 @@ import { METHOD } from '../method.js';
 import { bestOf, count, firstAtLeast, groupBy, sum } from '../stats.js';
 import { contrastOf } from './carried.js';
 import { type FamilyClues, gatherClues, type Scene } from './clues.js';
-import { eventsOf, isAlone } from './events.js';
+import { eventsOf, isAlone, isHidden } from './events.js';
 import { misfitOf } from './identity.js';
-import { leftOutDrums } from './left-out.js';
+import { leftOutDrums, missedKicks, unknownStrokes } from './left-out.js';
 import { type Reading, read } from './reading.js';
-import { hearNote } from './status.js';
+import { hearNote, isSecond } from './status.js';
 
 /** An unwritten hit is named after the family's articulation that is most in use around it. */
 function laneAround(lanes: readonly TimedLane[]): (seconds: number) => TimedLane {
@@ -24,30 +24,38 @@ function laneAround(lanes: readonly TimedLane[]): (seconds: number) => TimedLane
 }
 
 function judgeFamily(scene: Scene, clues: FamilyClues, reading: Reading, lanes: readonly TimedLane[]): LaneHearing[] {
+  const [{ events }, { family }] = [scene, clues];
   const misfit = misfitOf(scene, clues);
-  const eventOf = new Map(scene.events.flatMap((event, index) => event.hits.map(({ note }) => [note, index] as const)));
+  const eventOf = new Map(events.flatMap((event, index) => event.hits.map(({ note }) => [note, index] as const)));
   const laneAt = laneAround(lanes);
-  const straysOf = groupBy(reading.strays, ({ seconds }) => laneAt(seconds));
+  const isUnlearnt = misfit !== undefined || clues.clarity < METHOD.drums.leastClarity;
+  const isPlain = isUnlearnt && family === 'kick' && clues.examples.length >= METHOD.drums.leastExamples;
+  const straysOf = groupBy(isPlain ? missedKicks(scene) : reading.strays, ({ seconds }) => laneAt(seconds));
   const articulations = lanes.map((lane) => drumName(lane.midi ?? 0)).join(' from ');
 
   return lanes.map((lane) => {
     const own = lane.notes.flatMap((note) => eventOf.get(note) ?? []);
-    const contrast = contrastOf(scene.events, clues, own);
+    const contrast = contrastOf(events, clues, own);
+    const isMost = (found: number): boolean => found > 0.75 * own.length;
+    const isAlwaysHidden = isMost(count([...contrast.untested], (i) => isHidden(events[i], family)));
+    const isShadow = isMost(
+      count(lane.notes, (note) => eventOf.has(note) && isSecond(events[eventOf.get(note) ?? 0], note, family)),
+    );
+    const laneReading = { scene, clues, reading, contrast, laneNotes: own.length, isAlwaysHidden, isShadow };
     const notes = lane.notes.map((note) => {
       const index = eventOf.get(note);
-      const hearing =
-        index === undefined
-          ? UNCLEAR
-          : hearNote({ scene, clues, reading, contrast, laneNotes: own.length }, note, index);
+      const hearing = index === undefined ? UNCLEAR : hearNote(laneReading, note, index);
       return misfit && hearing.status === 'heard' ? { ...hearing, ...UNCLEAR } : hearing;
     });
-    const unstruck = count(own, (i) => clues.attacks[i] < 1 && !isAlone(scene.events[i], clues.family));
+    const unstruck = count(own, (i) => clues.attacks[i] < 1 && !isAlone(events[i], family));
     const doubts = [
       misfit,
       contrast.addsNothing && 'The strokes that it shares with other drums sound the same without it.',
+      contrast.unproved.size > Math.max(3, METHOD.drums.mostUnproved * own.length) &&
+        `It is written on every stroke of another drum, and ${contrast.unproved.size} of those do not show it.`,
       unstruck > METHOD.drums.mostUnstruck * own.length && `${unstruck} of its notes have no attack of their own.`,
     ].filter((doubt) => typeof doubt === 'string');
-    const isTrusted = !misfit && !contrast.addsNothing && clues.clarity >= METHOD.drums.leastClarity;
+    const isTrusted = isPlain || (!isUnlearnt && !contrast.addsNothing);
     const strays = (straysOf.get(lane) ?? []).map(({ seconds, presence }) => ({
       seconds,
       presence: isTrusted ? presence : presence / 2,
@@ -81,5 +89,9 @@ export function judgeDrums(
     ...standIns.values(),
     ...strays.filter((stray) => stray.presence >= 0.5).map((stray) => stray.event),
   ]);
-  return [...judged, ...leftOutDrums(scene, lanes[0].track, open, new Set(claimed))];
+  const unknown = open.length ? unknownStrokes(scene, new Set(claimed)) : [];
+  return [
+    ...judged.map((hearing, i) => (i === 0 ? { ...hearing, strays: [...hearing.strays, ...unknown] } : hearing)),
+    ...leftOutDrums(scene, lanes[0].track, open, new Set(claimed)),
+  ];
 }

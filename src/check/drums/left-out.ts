@@ -1,6 +1,7 @@
 // Drums that are played and that the score never uses. With no notes to learn from, they are known by their physics.
 import type { DrumFamily } from '../../score/drums.js';
-import type { LaneHearing } from '../hearing.js';
+import type { LaneHearing, Stray } from '../hearing.js';
+import { METHOD } from '../method.js';
 import { median, range } from '../stats.js';
 import type { Scene } from './clues.js';
 import { has } from './events.js';
@@ -86,6 +87,31 @@ export function leftOutDrums(
     // One cymbal is easily taken for another that the score does have.
     const isSure = signatures.isBare && !(CYMBALS.includes(family) && hasCymbals);
     const strays = hits.map((i) => ({ seconds: events[i].seconds, presence: isSure ? SURE : POSSIBLE }));
-    return [{ track, midi: KIT[family].midi, notes: [], strays, doubts: [], faults: [], remarks: [] }];
+    const doubts =
+      !isSure && hits.length >= METHOD.verdict.leastLaneNotes
+        ? [`${hits.length} hits sound like this drum, which the score lacks.`]
+        : [];
+    return [{ track, midi: KIT[family].midi, notes: [], strays, doubts, faults: [], remarks: [] }];
   });
+}
+
+/** Where a lane's notes are not kicks, the real kicks that they miss: a swapped lane, or another song. */
+export function missedKicks(scene: Scene): Stray[] {
+  const { events } = scene;
+  const isKick = detectorsFor(scene, [], new Set()).kick;
+  return events.flatMap((event, i) =>
+    event.strength > 0 && !has(event, 'kick') && isKick?.(i) ? [{ seconds: event.seconds, presence: SURE }] : [],
+  );
+}
+
+/** Loud strokes of no known drum where the score says nothing. They help to show a bar that it lacks. */
+export function unknownStrokes(
+  { events, signatures: { isBare, sub, body, air } }: Scene,
+  claimed: ReadonlySet<number>,
+): Stray[] {
+  const isLoud = (i: number): boolean =>
+    [sub, body, air].some((zone) => zone.level > LEAST_ZONE_LEVEL && zone.rises[i] > 0.35);
+  return events.flatMap(({ labelled, seconds }, i) =>
+    isBare && !labelled && !claimed.has(i) && isLoud(i) ? [{ seconds, presence: POSSIBLE }] : [],
+  );
 }

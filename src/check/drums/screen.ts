@@ -6,11 +6,13 @@ import { METHOD } from '../method.js';
 import { quantile, range, shareOf } from '../stats.js';
 import { type DrumEvent, has, isAlone, isFirm, isHidden } from './events.js';
 import { KIT } from './kit.js';
-import { attackIn, BANDS, bandsIn, LAGS, type Patches } from './patches.js';
+import { attackIn, BANDS, bandsIn, LAGS, type Patches, riseIn } from './patches.js';
 
 export interface Screening {
   /** For each event, its attack in this drum's registers, with 1 for the least that counts as one. */
   readonly attacks: Float32Array;
+  /** For each event, what it adds in this drum's range. */
+  readonly rises: Float32Array;
   /** For each event, how much of the drum would fit under its spectrum, from 0 to 1. */
   readonly rooms: Float32Array;
   /** For each event, whether the drum cannot be there, whatever the score says. */
@@ -74,10 +76,18 @@ export function screen(
     struck.filter((i) => !isHidden(events[i], family)),
   ];
   const models = [alone, clear].find((found) => found.length >= 5) ?? firm;
-  const rooms = roomsFor(patches, models, models === alone ? 0.5 : 0.7, bandsIn(KIT[family], features.topHz));
+  const bands = bandsIn(KIT[family], features.topHz);
+  const rooms = roomsFor(patches, models, models === alone ? 0.5 : 0.7, bands);
 
   // Another drum may hide this one's attack, but cannot take away its room.
   const empty = events.map((event, i) => (isAlone(event, family) ? attacks[i] < 1 : rooms[i] < leastRoom));
   const padded = shareOf(written, (i) => empty[i]) > paddedShare;
-  return { attacks, rooms, empty, padded, examples: padded ? struck.filter((i) => !empty[i]) : written };
+  return {
+    attacks,
+    rises: riseIn(patches, bands),
+    rooms,
+    empty,
+    padded,
+    examples: padded ? struck.filter((i) => !empty[i]) : written,
+  };
 }

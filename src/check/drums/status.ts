@@ -1,9 +1,10 @@
 // Whether one written drum note is heard, absent or unclear. Each rule holds the model to what the audio can show.
+import type { DrumFamily } from '../../score/drums.js';
 import { type NoteHearing, type TimedNote, UNCLEAR } from '../hearing.js';
 import { METHOD } from '../method.js';
 import type { Contrast } from './carried.js';
 import type { FamilyClues, Scene } from './clues.js';
-import { type DrumEvent, isAlone } from './events.js';
+import { type DrumEvent, isAlone, isHidden } from './events.js';
 import { CYMBALS, isSoft } from './kit.js';
 import type { Reading } from './reading.js';
 
@@ -13,6 +14,10 @@ export interface LaneReading {
   readonly reading: Reading;
   readonly contrast: Contrast;
   readonly laneNotes: number;
+  /** Whether most of its notes are struck with a drum that could hide them, and never without. */
+  readonly isAlwaysHidden: boolean;
+  /** Whether most of its notes are struck with another drum of its own family. */
+  readonly isShadow: boolean;
 }
 
 /** Without this much treble, a cymbal that is not heard may still have been played. */
@@ -21,11 +26,9 @@ const MASKING_SECONDS = 0.085;
 /** The presences of an absence that is sure enough to refute with, and of one that is not. */
 const [SURE, LIKELY] = [0.05, 0.3];
 
-/** A kick, a snare, a hat or a ride cannot be struck twice at once, so only the first note of such a stroke can be heard. */
-function isDouble(event: DrumEvent, note: TimedNote, { family }: FamilyClues): boolean {
-  const first = event.hits.find((hit) => hit.family === family && !hit.note.grace);
-  return !['tom', 'crash', 'percussion'].includes(family) && !note.grace && first?.note !== note;
-}
+/** Whether an earlier note of this stroke is of the same family, and so accounts for the sound. */
+export const isSecond = (event: DrumEvent, note: TimedNote, family: DrumFamily): boolean =>
+  !note.grace && event.hits.find((hit) => hit.family === family && !hit.note.grace)?.note !== note;
 
 function isMasked(events: readonly DrumEvent[], index: number): boolean {
   return events
@@ -36,7 +39,7 @@ function isMasked(events: readonly DrumEvent[], index: number): boolean {
 }
 
 function presenceOf(
-  { scene, clues, reading, contrast, laneNotes }: LaneReading,
+  { scene, clues, reading, contrast, laneNotes, isAlwaysHidden, isShadow }: LaneReading,
   note: TimedNote,
   index: number,
 ): number | undefined {
@@ -52,17 +55,13 @@ function presenceOf(
     return isSure ? Math.min(SURE, presence) : LIKELY;
   }
   if (contrast.addsNothing && !isAlone(event, family))
-    return family === 'tom' && contrast.hidden.has(index) ? SURE : undefined;
-  if (isDouble(event, note, clues)) return undefined;
+    return family === 'tom' && isHidden(event, family) ? SURE : undefined;
+  // Two toms or two crashes may be struck together now and then. Two hats may not.
+  if (isSecond(event, note, family) && (isShadow || !['tom', 'crash', 'percussion'].includes(family))) return undefined;
 
   // A timekeeper that is sound wherever it can be tested is believed where another drum always hides it. Nothing else is.
-  const isBelieved =
-    !padded &&
-    !isSoft(note) &&
-    family !== 'tom' &&
-    family !== 'percussion' &&
-    contrast.untested.size <= 0.75 * laneNotes;
-  if (contrast.untested.has(index) && !isBelieved && presence > absent) return undefined;
+  const isBelieved = !padded && !isSoft(note) && family !== 'tom' && family !== 'percussion' && !isAlwaysHidden;
+  if (contrast.untested.has(index) && isHidden(event, family) && !isBelieved && presence > absent) return undefined;
   // A model that has not learnt this drum, or this articulation, may say no to anything.
   const isLearnt =
     Math.min(examples.length, laneNotes) >= leastExamples && clarity >= leastClarity && !(padded && isSoft(note));

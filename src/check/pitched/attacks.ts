@@ -8,15 +8,15 @@ import { type PianoRoll, strengthsOf } from './piano-roll.js';
 
 const { framesPerSecond } = METHOD.pitch;
 /** Players of one chord come in this far apart. */
-const RISE_SECONDS = 0.2;
-const LEAST_ATTACK = 0.12;
+const RISE_SECONDS = 0.08;
+const LEAST_ATTACK = 0.3;
 
 /** Where the pitch rises through half of its level. None for a repeated note, which was sounding already. */
 export function riseSeconds(roll: PianoRoll, note: TimedNote, level: number): number | undefined {
   const strengths = strengthsOf(roll, note.pitch) ?? new Float32Array();
   const centre = Math.round(note.seconds * framesPerSecond);
   const reach = Math.ceil(Math.min(RISE_SECONDS, 0.6 * (note.endSeconds - note.seconds)) * framesPerSecond);
-  const half = 0.4 * level;
+  const half = 0.5 * level;
   const crossings = range(2 * reach + 1)
     .map((i) => centre - reach + i)
     .filter(
@@ -52,7 +52,7 @@ export function strikesOf(lanes: readonly TimedLane[], onsets: Onsets): Strikes 
       strengths[i] > Math.max(0.04, usual / 6) ? [[time, onsets.seconds[matches[i]]] as const] : [],
     ),
   );
-  const isStruck = usual > 2 * LEAST_ATTACK && shareOf(strengths, (strength) => strength > LEAST_ATTACK) > 0.6;
+  const isStruck = shareOf(strengths, (strength) => strength > LEAST_ATTACK) > 0.7;
 
   const busy = notes.filter((note) => note.roll || note.glide);
   const extra = [...onsets.seconds].filter(

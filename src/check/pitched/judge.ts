@@ -4,7 +4,7 @@ import { type LaneHearing, type NoteHearing, type Stray, type TimedLane, type Ti
 import { METHOD } from '../method.js';
 import { clamp, quantile, sum, within } from '../stats.js';
 import { riseSeconds, type Strikes, strikesOf } from './attacks.js';
-import { bodyOf, Expected, meanOver, PARTIALS, type Sounding, soundingOf } from './notes.js';
+import { bodyOf, Expected, meanOver, PARTIALS, REASON, type Sounding, soundingOf } from './notes.js';
 import { type PianoRoll, strengthsOf } from './piano-roll.js';
 import { claimStrays, findStrays, withoutReplacements } from './strays.js';
 import { describeShift, transpositionOf } from './transposition.js';
@@ -57,7 +57,9 @@ function hearNote(scene: Scene, note: TimedNote, sounding: Sounding, usualShare:
   const { from } = bodyOf(note);
   const isOutsung = rival > Math.max(2 * own, 0.1 * strongest, HUSH);
   const mayBeHidden =
-    !isOutsung && PARTIALS.some((step) => expected.at(note.pitch - step, from) === 2) && own > 0.02 * strongest;
+    !isOutsung &&
+    PARTIALS.some((step) => expected.at(note.pitch - step, from) === REASON.written) &&
+    own > 0.02 * strongest;
   const isFaint = note.grace || note.ghost || note.glide || note.endSeconds - note.seconds < SHORTEST_SECONDS;
   if (presence > 0.5 || mayBeHidden || isFaint) return { ...UNCLEAR, presence };
   return { status: 'absent', presence, heardInstead: isOutsung ? rivalPitch : undefined };
@@ -96,8 +98,10 @@ export function judgePitched(lanes: readonly TimedLane[], features: Features, se
       pitch === undefined ? [] : [{ pitch, seconds: lanes[lane].notes[i].seconds }],
     ),
   );
-  const strays = withoutReplacements(findStrays(roll, expected), replaced);
-  const claims = claimStrays(strays, lanes);
+  const highestPitch = lanes.flatMap((lane) => lane.notes).reduce((most, note) => Math.max(most, note.pitch), 0);
+  const candidates = withoutReplacements(findStrays(roll, expected, highestPitch), replaced);
+  const claims = claimStrays(candidates, lanes).filter(({ stray, fillsRest }) => !stray.mayBePartial || fillsRest);
+  const strays = candidates.filter((stray) => !stray.mayBePartial);
   const hasStrangers =
     !setting.isOwnStem &&
     strays.length > Math.max(3, METHOD.pitch.strangers * sum(lanes.map((lane) => lane.notes.length)));
@@ -108,9 +112,15 @@ export function judgePitched(lanes: readonly TimedLane[], features: Features, se
 
   return lanes.flatMap((lane, index) => {
     if (!lane.judged) return [];
-    const own = claims.filter((claim) => claim.lane === lane && (claim.fillsRest || !hasStrangers));
-    const found = own.map(({ stray: { seconds, pitch }, fillsRest }): Stray => {
-      return { seconds, pitch, presence: !hasStrangers && (fillsRest || setting.isOwnStem) ? 0.8 : 0.4 };
+    const own = claims.filter(
+      (claim) => claim.lane === lane && (!hasStrangers || (claim.fillsRest && !claim.stray.mayBePartial)),
+    );
+    const found = own.map(({ stray: { seconds, pitch, mayBePartial }, fillsRest }): Stray => {
+      return {
+        seconds,
+        pitch,
+        presence: !hasStrangers && !mayBePartial && (fillsRest || setting.isOwnStem) ? 0.8 : 0.4,
+      };
     });
     const stranger = `The audio holds ${strays.length} notes that no track has. Write that part, give stems, or name the lanes to judge with --lane.`;
     const doubts = hasStrangers && setting.wholeScore ? [...hearings[index].doubts, stranger] : hearings[index].doubts;

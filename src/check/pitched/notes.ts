@@ -27,7 +27,10 @@ export function meanOver(values: Float32Array | undefined, { from, to }: Frames)
   return total / (to - from);
 }
 
-/** PITCHES × frames: 2 where a lane on this audio has the pitch, 1 where it may ring on or be a partial of one. */
+/** Why a pitch may be sounding, from the least to the best reason. */
+export const REASON = { none: 0, partial: 1, ringing: 2, written: 3 } as const;
+
+/** For each pitch and frame, the best reason that the lanes on this audio give for it. */
 export class Expected {
   readonly #frames: number;
   readonly #cells: Uint8Array;
@@ -38,9 +41,10 @@ export class Expected {
     for (const note of lanes.flatMap((lane) => lane.notes.filter((own) => own.placed))) {
       const ringSeconds = note.letRing ? 4 : METHOD.pitch.ringSeconds;
       const bends = note.glide || note.roll ? [-2, -1, 1, 2, 3, 4] : [];
-      for (const step of [0, ...PARTIALS, ...bends])
-        this.#mark(note.pitch + step, note.seconds - 0.08, note.endSeconds + ringSeconds, 1);
-      this.#mark(note.pitch, note.seconds, note.endSeconds, 2);
+      const [from, to] = [note.seconds - 0.1, note.endSeconds + ringSeconds];
+      for (const step of PARTIALS) this.#mark(note.pitch + step, from, to, REASON.partial);
+      for (const step of [0, ...bends]) this.#mark(note.pitch + step, from, to, REASON.ringing);
+      this.#mark(note.pitch, note.seconds, note.endSeconds, REASON.written);
     }
   }
 

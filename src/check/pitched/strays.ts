@@ -2,13 +2,15 @@
 import type { Stray, TimedLane } from '../hearing.js';
 import { METHOD } from '../method.js';
 import { bestOf, firstAtLeast, range, within } from '../stats.js';
-import { type Expected, meanOver, PARTIALS } from './notes.js';
+import { type Expected, meanOver, PARTIALS, REASON } from './notes.js';
 import { PITCHES, type PianoRoll, strengthsOf } from './piano-roll.js';
 import { LOWEST_PITCH } from './semitones.js';
 
 export interface StrayPitch extends Stray {
   readonly pitch: number;
   readonly endSeconds: number;
+  /** Whether it may be no more than a partial of a lower note. */
+  readonly mayBePartial: boolean;
 }
 
 const { framesPerSecond } = METHOD.pitch;
@@ -21,22 +23,29 @@ function runsAt(roll: PianoRoll, expected: Expected, pitch: number): StrayPitch[
   const runs: StrayPitch[] = [];
   for (let from = 0, to = 0; from < strengths.length; from = to + 1) {
     to = from;
-    while (sounds(to) && !expected.at(pitch, to)) to++;
+    while (sounds(to) && expected.at(pitch, to) < REASON.ringing) to++;
     if (to - from < leastStraySeconds * framesPerSecond) continue;
     // A note that is held past its written length does not begin again.
     const body = { from, to };
     const begins = meanOver(strengths, { from: from - 6, to: from - 2 }) < 0.4 * meanOver(strengths, body);
-    const isPartial = PARTIALS.some(
-      (step) => meanOver(strengthsOf(roll, pitch - step), body) > 0.3 * meanOver(strengths, body),
-    );
-    if (begins && !isPartial)
-      runs.push({ pitch, seconds: from / framesPerSecond, endSeconds: to / framesPerSecond, presence: 1 });
+    const mayBePartial =
+      expected.at(pitch, (from + to) >> 1) === REASON.partial ||
+      PARTIALS.some((step) => meanOver(strengthsOf(roll, pitch - step), body) > 0.3 * meanOver(strengths, body));
+    if (begins)
+      runs.push({
+        pitch,
+        seconds: from / framesPerSecond,
+        endSeconds: to / framesPerSecond,
+        presence: 1,
+        mayBePartial,
+      });
   }
   return runs;
 }
 
-export function findStrays(roll: PianoRoll, expected: Expected): StrayPitch[] {
-  return range(PITCHES)
+/** Far above the highest written note there are only upper partials. */
+export function findStrays(roll: PianoRoll, expected: Expected, highestPitch: number): StrayPitch[] {
+  return range(Math.min(PITCHES, Math.max(0, highestPitch + 13 - LOWEST_PITCH)))
     .flatMap((row) => runsAt(roll, expected, LOWEST_PITCH + row))
     .sort((a, b) => a.seconds - b.seconds);
 }

@@ -3,7 +3,7 @@ import { rowOf } from '../../dsp/matrix.js';
 import type { Note } from '../../score/ir.js';
 import type { TimedNote } from '../hearing.js';
 import { bestOf, mean, range, shareOf, sum } from '../stats.js';
-import { bodyOf, type Expected, meanOver } from './notes.js';
+import { bodyOf, type Expected, meanOver, REASON } from './notes.js';
 import { PITCHES, type PianoRoll, strengthsOf } from './piano-roll.js';
 import { LOWEST_PITCH } from './semitones.js';
 
@@ -38,7 +38,9 @@ export function transpositionOf(notes: readonly TimedNote[], roll: PianoRoll, ex
     sample.map((note, i) => meanOver(strengthsOf(roll, note.pitch + shift), bodies[i]) / strongest[i]);
   // Another lane's notes are no sign that this one is transposed.
   const freeAt = (shift: number): number[] =>
-    sharesAt(shift).map((share, i) => (expected.at(sample[i].pitch + shift, bodies[i].from) === 2 ? 0 : share));
+    sharesAt(shift).map((share, i) =>
+      expected.at(sample[i].pitch + shift, bodies[i].from) === REASON.written ? 0 : share,
+    );
   const sounding = (shares: readonly number[]): number => shareOf(shares, (share) => share > 0.15);
 
   const own = sharesAt(0);
