@@ -4,12 +4,14 @@ import type { Bar, Score } from '../score/ir.js';
 import { laneLabel } from '../score/lanes.js';
 import { barAt, endQuarter } from '../score/time.js';
 import type { Clock } from './clock/clock.js';
+import type { FoundBeat } from './clock/search.js';
 import { type Recording, ratioOf, runControls } from './controls.js';
 import type { Stray } from './hearing.js';
 import { judgedLane } from './lane-verdict.js';
 import type { Heard } from './listen.js';
+import { METHOD } from './method.js';
 import { hear } from './sitting.js';
-import { count, rounded, sum } from './stats.js';
+import { count, groupBy, mean, rounded, sum } from './stats.js';
 import { leftOutStems, type Part, type Take } from './takes.js';
 import type { CheckPool } from './tasks.js';
 import { decide, totalsOf } from './verdict.js';
@@ -25,12 +27,20 @@ export interface Material {
   readonly inputOf: (take: Take) => number;
 }
 
-function placeBars(bars: readonly Bar[], clock: Clock, heard: readonly Heard[]): PlacedBar[] {
+/** A bar is anchored by a heard note, or by the clear fit of lanes that were not asked for. */
+function placeBars(
+  bars: readonly Bar[],
+  clock: Clock,
+  heard: readonly Heard[],
+  others: readonly FoundBeat[],
+): PlacedBar[] {
   const anchored = new Set(
     heard.flatMap(({ lane, hearing }) =>
       lane.notes.filter((_, i) => hearing.notes[i].status === 'heard').map((note) => note.bar),
     ),
   );
+  for (const [bar, beats] of groupBy(others, (beat) => beat.bar))
+    if (mean(beats.flatMap((beat) => beat.lead ?? [])) > METHOD.clock.anchoringLead) anchored.add(bar);
   return bars.map(({ number, written, pass, quarter, quarters, meter }) => {
     const seconds = clock.secondsAt(quarter);
     const length = clock.secondsAt(quarter + quarters - 1e-4) - seconds;
@@ -105,7 +115,7 @@ export async function findings(
       chance: rounded(found.fit.chance, 3),
       ratio: rounded(ratioOf(found.fit), 2),
     },
-    bars: placeBars(score.bars, clock, heard),
+    bars: placeBars(score.bars, clock, heard, clockHolds && parts.some((part) => !part.asked) ? found.beats : []),
     endSeconds: rounded(clock.secondsAt(endQuarter(score.bars)), 3),
     gaps: gaps.map(({ kind, bar, bars, seconds }) => ({ kind, bar, bars, seconds })),
     controls,

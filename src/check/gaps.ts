@@ -19,7 +19,7 @@ const spanOf = (bar: Bar, clock: Clock): Span => ({
   to: clock.secondsAt(bar.quarter + bar.quarters - 1e-4),
 });
 
-function extraBars(bars: readonly Bar[], clock: Clock, heard: readonly Heard[]): FoundGap[] {
+function extraBars(bars: readonly Bar[], clock: Clock, heard: readonly Heard[], allJudged: boolean): FoundGap[] {
   const notes = heard.flatMap(({ lane, hearing }) =>
     lane.notes.map((note, i) => ({ ...note, status: hearing.notes[i].status })),
   );
@@ -31,7 +31,9 @@ function extraBars(bars: readonly Bar[], clock: Clock, heard: readonly Heard[]):
       shareOf(own, (note) => note.status === status),
     );
     const isUnheard =
-      own.length >= METHOD.gaps.leastNotes && (heardShare === 0 || (heardShare < 0.5 && absentShare >= 0.25));
+      allJudged &&
+      own.length >= METHOD.gaps.leastNotes &&
+      (heardShare === 0 || (heardShare < 0.5 && absentShare >= 0.25));
     if (!isUnplaced && !isUnheard) continue;
     const isSkipped = isUnplaced && own[0].quarter > first && own[0].quarter < last;
     const certain = isSkipped || absentShare > 0.75;
@@ -105,6 +107,9 @@ function missingBars(bars: readonly Bar[], clock: Clock, heard: readonly Heard[]
   });
 }
 
-export function findGaps(bars: readonly Bar[], clock: Clock, heard: readonly Heard[]): FoundGap[] {
-  return [...extraBars(bars, clock, heard), ...missingBars(bars, clock, heard)].sort((a, b) => a.seconds - b.seconds);
+/** Unless all lanes were judged, a bar of absent notes says that a lane is wrong there, not that the bar is. */
+export function findGaps(bars: readonly Bar[], clock: Clock, heard: readonly Heard[], allJudged: boolean): FoundGap[] {
+  return [...extraBars(bars, clock, heard, allJudged), ...missingBars(bars, clock, heard)].sort(
+    (a, b) => a.seconds - b.seconds,
+  );
 }

@@ -12,6 +12,7 @@ export interface TimedNote extends Note {
 }
 
 export interface TimedLane extends LaneId {
+  readonly program?: number;
   readonly notes: readonly TimedNote[];
   /** False for a lane that is only there to explain sound that the judged lanes share the audio with. */
   readonly judged: boolean;

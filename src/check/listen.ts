@@ -43,7 +43,9 @@ async function listenTo(
     !SHARED_KINDS.includes(take.kind) && (take.kind !== 'unknown' || (takes.length > 1 && !drumParts.some(isOn)));
   const setting = { isOwnStem, wholeScore: parts.every((part) => part.asked) };
   const hearings = await Promise.all([
-    drums.length && (open.length || drums.some((lane) => lane.judged)) ? pool('judgeDrums', drums, features, open) : [],
+    drums.length && (open.length || drums.some((lane) => lane.judged))
+      ? pool('judgeDrums', drums, features, { open, isKitPiece: isKitPiece(take) })
+      : [],
     pitched.some((lane) => lane.judged) ? pool('judgePitched', pitched, features, setting) : [],
   ]);
   return hearings.flat().map((hearing) => {

@@ -84,7 +84,8 @@ export const METHOD = {
     ringSeconds: 0.2,
     heardShare: 0.07,
     heard: 0.6,
-    absent: 0.13,
+    halfPresence: 0.13,
+    clearShare: 0.8,
     leastStrayShare: 0.4,
     leastStrayStrength: 0.2,
     leastStraySeconds: 0.16,
@@ -113,6 +114,8 @@ export const METHOD = {
     attackWeight: 0.2,
     fermataCost: 0.1,
     skipCost: 2,
+    /** A bar whose marks match this far above chance is held in place by them. */
+    anchoringLead: 0.25,
     /** In the second search one more matching note should pay for a jump. */
     realignJumpShare: 0.2,
     /** The clock is a line fitted over about this long either side, so that no single note can bend it. */

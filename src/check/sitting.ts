@@ -43,7 +43,16 @@ function countsAgainst(bars: readonly Bar[], clock: Clock, gaps: readonly FoundG
 async function sit({ timeline, voices, parts, takes }: Case, found: Found, pool: CheckPool): Promise<Sitting> {
   const clock = clockOf(timeline, refine(found.beats, voices));
   const heard = await listen(takes, parts, clock, pool);
-  return { clock, heard, gaps: findGaps(timeline.bars, clock, heard) };
+  return {
+    clock,
+    heard,
+    gaps: findGaps(
+      timeline.bars,
+      clock,
+      heard,
+      parts.every((part) => part.asked || !part.takes.length),
+    ),
+  };
 }
 
 /** How well the bars that were placed agree with the audio. */

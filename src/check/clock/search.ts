@@ -16,6 +16,8 @@ export interface Fit {
 
 export interface FoundBeat extends Beat {
   readonly hasDrums: boolean;
+  /** How far its own marks match above chance. None for a beat with no marks. */
+  readonly lead?: number;
   /** Seconds. None for a beat that the audio does not hold. */
   readonly span?: Span;
 }
@@ -82,7 +84,16 @@ export function search(timeline: Timeline, guide: Guide, scramble?: Scramble): F
   );
   const beats = steps.map(({ bar, quarter, quarters, writtenSeconds, hasDrums }, i) => {
     const span = spans[i] && { from: spans[i].from / framesPerSecond, to: spans[i].to / framesPerSecond };
-    return { bar, quarter, quarters, writtenSeconds, hasDrums, span };
+    const { match, chance } = fitOf(curves, means, [steps[i]], [spans[i]]);
+    return {
+      bar,
+      quarter,
+      quarters,
+      writtenSeconds,
+      hasDrums,
+      span,
+      lead: steps[i].cues.length ? match - chance : undefined,
+    };
   });
   return { beats, fit: fitOf(curves, means, steps, spans), shifts };
 }

@@ -25,6 +25,8 @@ export interface Scene {
   readonly events: readonly DrumEvent[];
   readonly signatures: Signatures;
   readonly topHz: number;
+  /** Whether the audio is the stem of one piece of the kit. */
+  readonly isKitPiece: boolean;
   readonly families: readonly FamilyClues[];
 }
 
@@ -58,11 +60,16 @@ function cluesFrom(
 }
 
 /** Clues for the `judged` families. The score's other drums only help to explain the sound. */
-export function gatherClues(events: readonly DrumEvent[], features: Features, judged: readonly DrumFamily[]): Scene {
+export function gatherClues(
+  events: readonly DrumEvent[],
+  features: Features,
+  judged: readonly DrumFamily[],
+  isKitPiece: boolean,
+): Scene {
   const patches = patchesOf(events, features.timbre as Timbre);
   const descriptions = describe(patches);
   const written = [...new Set(events.flatMap((event) => event.hits.map((hit) => hit.family)))].sort().map((family) => {
-    const screening = screen(events, patches, features, family);
+    const screening = screen(events, patches, features, family, isKitPiece);
     const labels = new Float32Array(events.length);
     for (const example of screening.examples) labels[example] = 1;
     return { family, screening, labels };
@@ -82,5 +89,5 @@ export function gatherClues(events: readonly DrumEvent[], features: Features, ju
       },
     ];
   });
-  return { events, signatures: signaturesOf(events, patches, features), topHz: features.topHz, families };
+  return { events, signatures: signaturesOf(events, patches, features), topHz: features.topHz, isKitPiece, families };
 }

@@ -25,7 +25,7 @@ function cymbalDecay(
 
 /** Judged where the cymbal has the stroke to itself. */
 function isDrum(
-  { events, signatures: { sub, body, crack } }: Scene,
+  { events, signatures: { sub, body, crack, air } }: Scene,
   examples: readonly number[],
   family: DrumFamily,
 ): string | false {
@@ -34,7 +34,7 @@ function isDrum(
     (sub.rises[i] > 0.5 && sub.decay(i) < 0.6) || (body.rises[i] > 0.45 && crack.rises[i] > 0.25);
   return (
     alone.length >= LEAST_EXAMPLES &&
-    shareOf(alone, thumps) > 0.5 &&
+    shareOf(alone, (i) => thumps(i) && Math.max(sub.power(i), body.power(i)) > 2 * air.power(i)) > 0.5 &&
     'Its hits have the body of a drum, not of a cymbal.'
   );
 }
@@ -98,6 +98,6 @@ const TESTS: Record<DrumFamily, Test> = {
   percussion: () => false,
 };
 
-/** Why the family's notes do not sound like that drum, if they do not. */
+/** Why the family's notes do not sound like that drum, if they do not. A stem of one piece has only that piece to hear. */
 export const misfitOf = (scene: Scene, { family, examples }: FamilyClues): string | undefined =>
-  (examples.length >= LEAST_EXAMPLES && TESTS[family](scene, examples)) || undefined;
+  (!scene.isKitPiece && examples.length >= LEAST_EXAMPLES && TESTS[family](scene, examples)) || undefined;

@@ -66,18 +66,24 @@ function judgeFamily(scene: Scene, clues: FamilyClues, reading: Reading, lanes: 
   });
 }
 
-/** `lanes` are all the score's drum lanes. `open` are the families that it lacks, and that this file could hold. */
+export interface Setting {
+  /** The families that the score lacks, and that this file could hold. */
+  readonly open: readonly DrumFamily[];
+  readonly isKitPiece: boolean;
+}
+
+/** `lanes` are all the score's drum lanes. */
 export function judgeDrums(
   lanes: readonly TimedLane[],
   features: Features,
-  open: readonly DrumFamily[],
+  { open, isKitPiece }: Setting,
 ): LaneHearing[] {
   const events = eventsOf(lanes, features.onsets);
   const byFamily = groupBy(
     lanes.filter((lane) => lane.judged),
     (lane) => drumFamily(lane.midi ?? 0),
   );
-  const scene = gatherClues(events, features, [...byFamily.keys()]);
+  const scene = gatherClues(events, features, [...byFamily.keys()], isKitPiece);
   const readings = scene.families.map((clues) => read(events, clues));
   const judged = [...byFamily].flatMap(([family, own]) => {
     const index = scene.families.findIndex((clues) => clues.family === family);

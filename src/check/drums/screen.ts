@@ -52,6 +52,7 @@ export function screen(
   patches: Patches,
   features: Features,
   family: DrumFamily,
+  isKitPiece: boolean,
 ): Screening {
   const { leastAttack, leastAttackShare, leastRoom, paddedShare } = METHOD.drums;
   const written = range(events.length).filter((i) => has(events[i], family));
@@ -82,12 +83,10 @@ export function screen(
   // Another drum may hide this one's attack, but cannot take away its room.
   const empty = events.map((event, i) => (isAlone(event, family) ? attacks[i] < 1 : rooms[i] < leastRoom));
   const padded = shareOf(written, (i) => empty[i]) > paddedShare;
-  return {
-    attacks,
-    rises: riseIn(patches, bands),
-    rooms,
-    empty,
-    padded,
-    examples: padded ? struck.filter((i) => !empty[i]) : written,
-  };
+  // On its own stem nothing else could have made a ghost note's attack.
+  const ghosts = isKitPiece
+    ? written.filter((i) => !isFirm(events[i], family) && attacks[i] >= 1 && !isHidden(events[i], family))
+    : [];
+  const sound = [...new Set([...struck, ...ghosts])].filter((i) => !empty[i]).sort((a, b) => a - b);
+  return { attacks, rises: riseIn(patches, bands), rooms, empty, padded, examples: padded ? sound : written };
 }

@@ -60,11 +60,14 @@ function presenceOf(
   if (isSecond(event, note, family) && (isShadow || !['tom', 'crash', 'percussion'].includes(family))) return undefined;
 
   // A timekeeper that is sound wherever it can be tested is believed where another drum always hides it. Nothing else is.
-  const isBelieved = !padded && !isSoft(note) && family !== 'tom' && family !== 'percussion' && !isAlwaysHidden;
+  const isBelieved =
+    (scene.isKitPiece || (!padded && !isSoft(note))) && family !== 'tom' && family !== 'percussion' && !isAlwaysHidden;
   if (contrast.untested.has(index) && isHidden(event, family) && !isBelieved && presence > absent) return undefined;
   // A model that has not learnt this drum, or this articulation, may say no to anything.
   const isLearnt =
-    Math.min(examples.length, laneNotes) >= leastExamples && clarity >= leastClarity && !(padded && isSoft(note));
+    Math.min(examples.length, laneNotes) >= leastExamples &&
+    clarity >= leastClarity &&
+    (scene.isKitPiece || !(padded && isSoft(note)));
   if (!isLearnt) return presence >= heard && clues.clues.likeness[index] > 0.5 ? presence : undefined;
   return presence;
 }

@@ -9,6 +9,10 @@ const { framesPerSecond } = METHOD.pitch;
 /** Semitones from a note to its second, third, fourth, fifth and sixth partials. */
 export const PARTIALS = [12, 19, 24, 28, 31];
 
+/** General MIDI's organs, accordions and synth leads and pads, whose stops sound in other octaves too. */
+export const hasStops = ({ program = 0 }: TimedLane): boolean =>
+  (program >= 16 && program <= 23) || (program >= 80 && program <= 103);
+
 export interface Frames {
   readonly from: number;
   readonly to: number;
@@ -38,12 +42,15 @@ export class Expected {
   constructor(lanes: readonly TimedLane[], frames: number) {
     this.#frames = frames;
     this.#cells = new Uint8Array(PITCHES * frames);
-    for (const note of lanes.flatMap((lane) => lane.notes.filter((own) => own.placed))) {
+    for (const { note, lane } of lanes.flatMap((own) =>
+      own.notes.filter(({ placed }) => placed).map((placed) => ({ note: placed, lane: own })),
+    )) {
       const ringSeconds = note.letRing ? 4 : METHOD.pitch.ringSeconds;
       const bends = note.glide || note.roll ? [-2, -1, 1, 2, 3, 4] : [];
       const [from, to] = [note.seconds - 0.1, note.endSeconds + ringSeconds];
       for (const step of PARTIALS) this.#mark(note.pitch + step, from, to, REASON.partial);
-      for (const step of [0, ...bends]) this.#mark(note.pitch + step, from, to, REASON.ringing);
+      for (const step of [0, ...bends, ...(hasStops(lane) ? [-12, 7] : [])])
+        this.#mark(note.pitch + step, from, to, REASON.ringing);
       this.#mark(note.pitch, note.seconds, note.endSeconds, REASON.written);
     }
   }

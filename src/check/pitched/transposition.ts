@@ -24,7 +24,7 @@ export function likelyShift(notes: readonly Note[], roll: PianoRoll): number {
 export interface Transposition {
   /** What is played less what is written, or 0. */
   readonly semitones: number;
-  /** Whether the written pitches sound as well, as they would if they were only the partials of the played ones. */
+  /** Whether the written pitches sound nearly as strongly: they may be played too, or only be partials. */
   readonly writtenSoundsToo: boolean;
   /** The share of notes that sound a few semitones away: what a wrong line would score. */
   readonly chance: number;
@@ -45,11 +45,11 @@ export function transpositionOf(notes: readonly TimedNote[], roll: PianoRoll, ex
 
   const own = sharesAt(0);
   const chance = mean([-4, -3, -2, -1, 1, 2, 3, 4].map((shift) => sounding(sharesAt(shift))));
-  const writtenSoundsToo = sounding(own) >= 0.5;
-  const candidates = SHIFTS.filter((shift) => (writtenSoundsToo ? [-12, -19, -24].includes(shift) : shift !== 0));
+  const isSounding = sounding(own) >= 0.5;
+  const candidates = SHIFTS.filter((shift) => (isSounding ? [-12, -19, -24].includes(shift) : shift !== 0));
   const best = bestOf(candidates, (shift) => mean(freeAt(shift)) * (shift > 12 ? 0.7 : 1));
-  const found = sounding(freeAt(best)) >= 0.6 && mean(freeAt(best)) > (writtenSoundsToo ? 0.6 : 2) * mean(own);
-  return { semitones: found ? best : 0, writtenSoundsToo, chance };
+  const found = sounding(freeAt(best)) >= 0.6 && mean(freeAt(best)) > (isSounding ? 0.6 : 2) * mean(own);
+  return { semitones: found ? best : 0, writtenSoundsToo: isSounding && mean(freeAt(best)) < 2 * mean(own), chance };
 }
 
 export function describeShift(semitones: number): string {
