@@ -13,11 +13,17 @@ const withoutDisk: Plugin = {
   load: (id) => (id === '\0no-disk' ? 'export let readFileSync, packagedFile;' : null),
 };
 
+/** uPlot throws as it loads where the browser's language is no valid tag, as in the C locale. The pages are in English. */
+const inEnglish: Plugin = {
+  name: 'in-english',
+  transform: (code, id) => (id.includes('uPlot') ? code.replace('nav.language', "'en'") : null),
+};
+
 for (const name of ['record', 'live']) {
   await build({
     input: packagedFile('dist/src/report/browser', `${name}.js`),
     platform: 'browser',
-    plugins: [withoutDisk],
+    plugins: [withoutDisk, inEnglish],
     // A page carries alphaTab's own build, unchanged.
     external: ['@coderline/alphatab'],
     // A page opened from disk has no shared memory, and needs none.

@@ -1,9 +1,10 @@
 // One bar of one track as a score of its own, tidied for notation, with the unwritten notes put in.
+import type { model } from '@coderline/alphatab';
 import type { Note, Score, Track } from '../score/ir.js';
 import { indexAt } from '../score/time.js';
 import type { LaneNote } from './spots.js';
 
-const GHOST_VELOCITY = 60;
+const TICKS_PER_QUARTER = 960;
 const EPSILON = 0.01;
 
 export interface Excerpt {
@@ -33,6 +34,8 @@ function snapper(onsets: readonly number[]): (quarter: number) => number {
 
 export function excerptOf(score: Score, track: Track, barNumber: number, unwritten: readonly LaneNote[]): Excerpt {
   const bar = score.bars[barNumber - 1];
+  // A pickup of any length is drawn as whole sixteenths.
+  const quarters = Math.ceil(4 * bar.quarters - EPSILON) / 4;
   const isDrums = track.kind === 'drums';
   const written = track.notes.filter(
     (note) =>
@@ -42,12 +45,12 @@ export function excerptOf(score: Score, track: Track, barNumber: number, unwritt
   const place: Excerpt['place'] = ({ quarter, pitch = 60 }) => {
     const snapped = snap(Math.max(0, quarter - bar.quarter));
     return {
-      quarter: snapped < bar.quarters - EPSILON ? snapped : snap(bar.quarters - 0.25),
+      quarter: snapped < quarters - EPSILON ? snapped : snap(quarters - 0.25),
       pitch: pitch + writtenOctave(track),
     };
   };
   const added = unwritten.flatMap(({ quarter, pitch }): Note[] =>
-    pitch === undefined ? [] : [{ bar: barNumber, quarter, quarters: 0.5, pitch, velocity: GHOST_VELOCITY }],
+    pitch === undefined ? [] : [{ bar: barNumber, quarter, quarters: 0.5, pitch, velocity: 80 }],
   );
   const placed = [...written, ...added].map((note) => {
     const at = place({ ...note, seconds: 0, status: 'heard' });
@@ -73,11 +76,18 @@ export function excerptOf(score: Score, track: Track, barNumber: number, unwritt
     score: {
       format: score.format,
       title: '',
-      bars: [{ number: 1, written: 1, quarter: 0, quarters: bar.quarters, meter: bar.meter }],
+      bars: [{ number: 1, written: 1, quarter: 0, quarters, meter: bar.meter }],
       tempos: [],
       keySignatures: key && !isDrums ? [{ ...key, quarter: 0 }] : undefined,
       chords: [],
       tracks: [{ name: '', kind: track.kind, notes }],
     },
   };
+}
+
+/** The note at a place of an excerpt, once alphaTab has built that. */
+export function noteAt(built: model.Score, { quarter, pitch }: ReturnType<Excerpt['place']>): model.Note | undefined {
+  const { beats } = built.tracks[0].staves[0].bars[0].voices[0];
+  const beat = beats.find(({ playbackStart }) => Math.abs(playbackStart / TICKS_PER_QUARTER - quarter) < 0.02);
+  return beat?.notes.find((note) => (note.isPercussion ? note.percussionArticulation : note.realValue) === pitch);
 }

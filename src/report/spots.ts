@@ -44,6 +44,13 @@ export const clockSeconds = ({ seconds, residualMs = 0 }: LaneNote): number => s
 export const barEndSeconds = ({ seconds, quarters, bpm }: PlacedBar): number =>
   seconds + (bpm > 0 ? (60 * quarters) / bpm : 0);
 
+/** The record files playing that the score has no bar for under the nearest bar. This says on which side of it. */
+export function sideOf(bar: PlacedBar, { status, seconds }: LaneNote): 'before' | 'after' | undefined {
+  if (status !== 'unwritten') return undefined;
+  if (seconds < bar.seconds - 2 * LEAD_SECONDS) return 'before';
+  return seconds > barEndSeconds(bar) - LEAD_SECONDS / 4 ? 'after' : undefined;
+}
+
 /** Finds a judged note in the score. */
 export function writtenNotes(score: Score | undefined, track: string): (note: LaneNote) => Note | undefined {
   const keyOf = ({ quarter, pitch }: LaneNote | Note): string => `${quarter} ${pitch}`;

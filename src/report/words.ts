@@ -36,6 +36,8 @@ export const counted = (amount: number, noun: string): string => `${figure(amoun
 
 export const badge = (tone: Tone, words: string = tone): Html =>
   html`<span class="badge ${tone}"><i aria-hidden="true">${TONE_SIGNS[tone]}</i>${words}</span>`;
+export const verdictBadge = (verdict: Verdict, stale: boolean): Html =>
+  stale ? badge('stale', `was ${verdict}`) : badge(verdict);
 export const tallied = (verdict: Html, disputed: number): Html =>
   html`${verdict} <small class="tally">${figure(disputed)} disputed</small>`;
 export const mark = (status: Status): Html =>

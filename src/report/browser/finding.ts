@@ -2,11 +2,16 @@
 import type { CheckRecord } from '../../evidence/check-record.js';
 import { drumName } from '../../score/drums.js';
 import { barLabel, positionLabel } from '../../score/position.js';
-import { type Doubt, laneNotes, type Spot } from '../spots.js';
-import { capitalised, pitchName, STATUS, type Status } from '../words.js';
+import { type Doubt, laneNotes, type Spot, sideOf } from '../spots.js';
+import { capitalised, pitchName, STATUS, type Status, timeName } from '../words.js';
 
-export const placeOf = ({ bars }: CheckRecord, { bar, note }: Spot): string =>
-  capitalised(note ? positionLabel(bars[bar - 1], note.quarter).replace(' beat', ', beat') : barLabel(bars[bar - 1]));
+export function placeOf({ bars }: CheckRecord, { bar, note }: Spot): string {
+  const placed = bars[bar - 1];
+  if (!note) return capitalised(barLabel(placed));
+  const side = sideOf(placed, note);
+  if (side) return `${capitalised(side)} ${barLabel(placed)}, ${timeName(note.seconds)}`;
+  return capitalised(positionLabel(placed, note.quarter).replace(' beat', ', beat'));
+}
 
 /** For example "Ride (ghost)" or "Violin F♯4". */
 export function subjectOf({ lanes }: CheckRecord, { lane, note, ghost }: Spot & Partial<Doubt>): string {

@@ -18,6 +18,7 @@ async function refresh(): Promise<void> {
 }
 
 async function watch(): Promise<void> {
+  const started = performance.now();
   const isServed =
     document.hidden ||
     (await refresh().then(
@@ -25,7 +26,8 @@ async function watch(): Promise<void> {
       () => false,
     ));
   document.body.classList.toggle('unserved', !isServed);
-  setTimeout(watch, EVERY_MS);
+  // A large catalogue must not keep the server busy while checks are running.
+  setTimeout(watch, Math.max(EVERY_MS, 10 * (performance.now() - started)));
 }
 
 setTimeout(watch, EVERY_MS);

@@ -2,7 +2,7 @@
 import { Logger, LogLevel, model, NotationElement, rendering, Settings } from '@coderline/alphatab';
 import { buildModel } from '../../score/guitar-pro/build.js';
 import type { Score, Track } from '../../score/ir.js';
-import { excerptOf } from '../excerpt.js';
+import { excerptOf, noteAt } from '../excerpt.js';
 import { Html, html } from '../html.js';
 import type { LaneNote } from '../spots.js';
 import { STATUS, type Status } from '../words.js';
@@ -10,7 +10,6 @@ import { byId, fill } from './dom.js';
 
 Logger.logLevel = LogLevel.None;
 
-const TICKS_PER_QUARTER = 960;
 const LEAST_PX_PER_BEAT = 21;
 const SCALE = { least: 0.72, most: 1.25 };
 /** alphaTab takes only fixed colours, so each of these stands for one of the page's, which follow light and dark. */
@@ -80,11 +79,7 @@ export function drawNotation(
   written.barLineRight = model.BarLineStyle.Regular;
   if (track.kind === 'drums') for (const beat of beats) beat.preferredBeamDirection = rendering.BeamDirection.Up;
   const marked = doubts.flatMap((doubt) => {
-    const { quarter, pitch } = excerpt.place(doubt);
-    const beat = beats.find(({ playbackStart }) => Math.abs(playbackStart / TICKS_PER_QUARTER - quarter) < 0.02);
-    const note = beat?.notes.find(
-      (each) => (each.isPercussion ? each.percussionArticulation : each.realValue) === pitch,
-    );
+    const note = noteAt(built, excerpt.place(doubt));
     return note ? { doubt, note } : [];
   });
   for (const { doubt, note } of marked) colour(note, doubt.status);

@@ -3,7 +3,16 @@
 import type { Track } from '../../score/ir.js';
 import type { CheckData } from '../data.js';
 import { html } from '../html.js';
-import { clockSeconds, type LaneNote, laneNotes, type Spot, type Stretch, stretchOf, writtenNotes } from '../spots.js';
+import {
+  clockSeconds,
+  type LaneNote,
+  laneNotes,
+  type Spot,
+  type Stretch,
+  sideOf,
+  stretchOf,
+  writtenNotes,
+} from '../spots.js';
 import { mark, timeName } from '../words.js';
 import { byId, fill, onNewWidth } from './dom.js';
 import { findingOf, placeOf, subjectOf } from './finding.js';
@@ -50,7 +59,7 @@ export class Viewer {
     if (play) this.#setPlaying(true);
     fill(byId('spot-title'), html`${subjectOf(record, spot)} <span>${placeOf(record, spot)}</span>`);
     const seconds = note?.seconds ?? record.bars[spot.bar - 1].seconds;
-    const presence = note?.presence !== undefined && ` · presence ${Math.round(100 * note.presence)} %`;
+    const presence = note?.presence !== undefined && ` · presence\u00a0${Math.round(100 * note.presence)}\u00a0%`;
     fill(
       byId('spot-finding'),
       html`${note && mark(note.status)} <b>${findingOf(record, spot)}</b> · at ${timeName(seconds)}${presence}`,
@@ -88,7 +97,9 @@ export class Viewer {
       );
       return;
     }
-    const doubts = laneNotes(judged).filter((each) => each.bar === bar && each.status !== 'heard');
+    const doubts = laneNotes(judged).filter(
+      (each) => each.bar === bar && each.status !== 'heard' && !sideOf(record.bars[bar - 1], each),
+    );
     const track = this.#track() ?? { name: judged.track, kind: 'drums', notes: [] };
     drawNotation(
       score,

@@ -1,4 +1,5 @@
 // The frame of the list of disputed notes and of the bar beside it. The page's script fills both.
+import { disputedIn } from '../../check/lane-verdict.js';
 import type { CheckRecord } from '../../evidence/check-record.js';
 import { type Html, html } from '../html.js';
 import type { Material } from '../material.js';
@@ -17,7 +18,7 @@ export function listeningSection({ record: { lanes, totals } }: Material<CheckRe
 <div class="filters">
 <select id="show" aria-label="Which notes"><option value="disputed">Disputed (${figure(totals.disputed)})</option><option value="unclear">Unclear (${figure(totals.unclear)})</option></select>
 <select id="order" aria-label="Order"><option value="worst">Worst first</option><option value="time">In song order</option></select>
-<select id="lane" aria-label="Lane"><option value="">All lanes</option>${lanes.map((lane, i) => html`<option value="${i}">${laneName(lane)}</option>`)}</select>
+<select id="lane" aria-label="Lane"><option value="">All lanes</option>${lanes.map((lane, i) => html`<option value="${i}">${laneName(lane)}: ${figure(disputedIn(lane))} disputed</option>`)}</select>
 </div>
 <div id="doubts" role="listbox" tabindex="0" aria-label="Notes in question"></div>
 </div>
@@ -29,7 +30,7 @@ export function listeningSection({ record: { lanes, totals } }: Material<CheckRe
 <fieldset class="segments" id="scope" aria-label="How much of it">${choice('scope', 'stem', 'Stem', true)}${choice('scope', 'band', 'Whole band')}</fieldset>
 </div>
 <div id="notation"></div>
-<div class="sound"><div id="axis"></div><div id="picture"><canvas id="spectrogram" role="img" aria-label="Spectrogram of the bar"></canvas><div id="overlay"></div><div id="playhead" hidden></div></div></div>
+<div class="sound"><div id="axis"></div><div id="picture"><canvas id="spectrogram" role="img" aria-label="Spectrogram of the bar"></canvas><div id="overlay"></div><div class="boxes"><div id="playhead" hidden></div></div></div></div>
 <p id="remark" role="status"></p>
 </div>
 </div>

@@ -1,4 +1,5 @@
 // Lanes by bars. A cell shows the worst that its bar holds, by sign as well as colour.
+import { disputedIn } from '../../check/lane-verdict.js';
 import type { CheckRecord, JudgedLane } from '../../evidence/check-record.js';
 import { barLabel } from '../../score/position.js';
 import { type Content, type Html, html } from '../html.js';
@@ -49,8 +50,8 @@ function laneRow({ bars }: CheckRecord, lane: JudgedLane, index: number): Html {
     const words = present.map((status) => `${count[status]} ${STATUS[status].words}`).join('; ');
     return html`<td id="${id}" class="${worst}${isFew && ' few'}" title="${barLabel(bars[i])}: ${words}">${worst !== 'heard' && STATUS[worst].sign}</td>`;
   });
-  const disputed = counts.reduce((sum, { absent, unwritten }) => sum + absent + unwritten, 0);
-  return html`<tr><th scope="row" title="${laneName(lane)}">${laneName(lane)}</th>${cells}<td class="sum">${figure(disputed)}</td></tr>\n`;
+
+  return html`<tr><th scope="row" title="${laneName(lane)}">${laneName(lane)}</th>${cells}<td class="sum">${figure(disputedIn(lane))}</td></tr>\n`;
 }
 
 export function mapSection({ record }: Material<CheckRecord>): Html {
@@ -58,7 +59,8 @@ export function mapSection({ record }: Material<CheckRecord>): Html {
 <div class="heading"><h2>Lanes by bars</h2>
 <ul class="legend">${WORST_FIRST.map((status) => html`<li>${mark(status)} ${STATUS[status].words}</li>`)}</ul></div>
 <div class="scroller" tabindex="-1"><table class="map" role="grid" tabindex="0" aria-label="Lanes by bars. The arrow keys choose a bar, and Enter plays it." style="--bars:${record.bars.length}">
-<thead><tr><th class="corner" scope="col">Bar</th>${ruler(record)}<th class="sum" scope="col">Disputed</th></tr></thead>
+<colgroup><col class="names">${record.bars.map(() => html`<col>`)}<col class="sums"></colgroup>
+<thead><tr><th scope="col">Bar</th>${ruler(record)}<th class="sum" scope="col">Disputed</th></tr></thead>
 <tbody>${clockRow(record)}${record.lanes.map((lane, i) => laneRow(record, lane, i))}</tbody>
 </table></div>
 </section>`;

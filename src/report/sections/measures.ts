@@ -1,9 +1,10 @@
 // What the verdict rests on: the clock, the controls, and each lane with its guards.
+import { disputedIn } from '../../check/lane-verdict.js';
 import { percent } from '../../check/words.js';
 import type { CheckRecord, Control, JudgedLane } from '../../evidence/check-record.js';
 import { type Content, type Html, html } from '../html.js';
 import { fileName, type Material } from '../material.js';
-import { badge, capitalised, counted, figure, laneName, tallied, timeName } from '../words.js';
+import { badge, capitalised, counted, figure, laneName, tallied, timeName, verdictBadge } from '../words.js';
 
 const OUTCOMES: Record<Control['outcome'], Html> = {
   passed: badge('supported', 'beaten'),
@@ -42,29 +43,29 @@ export function controlsSection({ record }: Material<CheckRecord>): Html {
 </section>`;
 }
 
-function laneRows(record: CheckRecord, lane: JudgedLane): Html {
-  const { notes, unwritten, density, residualMs, verdict, reasons, audio } = lane;
-  const count = (status: string): number => notes.filter((note) => note.status === status).length;
+function laneRows({ record, stale }: Material<CheckRecord>, lane: JudgedLane): Html {
+  const { notes, density, residualMs, verdict, reasons, audio } = lane;
+  const unclear = notes.filter(({ status }) => status === 'unclear').length;
   const number = (content: Content): Html => html`<td class="number">${content}</td>`;
   const remarks = [...new Set([...reasons, ...density.guards])];
   const guards = density.guards.length
     ? badge('refuted', `${density.guards.length} failed`)
     : badge('supported', 'passed');
   return html`<tbody><tr><th scope="row">${laneName(lane)} <small>${audio.map((input) => fileName(record, input)).join(', ')}</small></th>
-<td>${tallied(verdict ? badge(verdict) : badge('neutral', 'too small'), count('absent') + unwritten.length)}</td>
-${[count('unclear'), density.written, density.detected].map((amount) => number(figure(amount)))}
+<td>${tallied(verdict ? verdictBadge(verdict, stale) : badge('neutral', 'too small'), disputedIn(lane))}</td>
+${[unclear, density.written, density.detected].map((amount) => number(figure(amount)))}
 ${number(density.written ? percent(density.matched / density.written) : '')}${number(percent(density.chance))}<td>${guards}</td>
 ${number(residualMs ? `${Math.round(residualMs.median)} ± ${Math.round(residualMs.mad)} ms`.replace('-', '−') : '')}</tr>
 ${remarks.length > 0 && html`<tr class="remarks"><td colspan="9"><p>${remarks.join(' ')}</p></td></tr>`}</tbody>\n`;
 }
 
-export function lanesSection({ record }: Material<CheckRecord>): Html {
+export function lanesSection(material: Material<CheckRecord>): Html {
   const numbers = ['Unclear', 'Written', 'Detected', 'Matched', 'By chance'];
   return html`<section id="lanes">
 <div class="heading"><h2>Lanes and their guards</h2><p>A guard fails a lane so dense that chance would match it, or one that was hardly heard</p></div>
 <div class="scroller" tabindex="0" role="region" aria-label="Lanes and their guards"><table class="rows lanes">
 <thead><tr><th scope="col">Lane</th><th scope="col">Verdict</th>${numbers.map((name) => html`<th scope="col" class="number">${name}</th>`)}<th scope="col">Guards</th><th scope="col" class="number">Residual</th></tr></thead>
-${record.lanes.map((lane) => laneRows(record, lane))}
+${material.record.lanes.map((lane) => laneRows(material, lane))}
 </table></div>
 </section>`;
 }

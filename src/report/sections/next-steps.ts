@@ -1,22 +1,23 @@
 // What a person should do about a record.
+
+import { disputedIn } from '../../check/lane-verdict.js';
 import type { CheckRecord, Gap } from '../../evidence/check-record.js';
-import type { VerifyRecord } from '../../evidence/verify-record.js';
+import { narrowing, type VerifyRecord } from '../../evidence/verify-record.js';
 import { barLabel } from '../../score/position.js';
 import { type Content, html } from '../html.js';
 import type { Material } from '../material.js';
-import { laneNotes } from '../spots.js';
 import { counted, figure, laneName } from '../words.js';
 
 const submit = (id: string): Content =>
-  html`Close its queue item: <code>reharm queue submit ITEM ${id}</code>, then <code>reharm queue settle</code>.`;
+  html`If it has a queue item, close that: <code>reharm queue submit ITEM ${id}</code>, then <code>reharm queue settle</code>.`;
 
 function gapStep({ bars }: CheckRecord, { kind, bar }: Gap): string {
   const place = bars[bar - 1] ? `at ${barLabel(bars[bar - 1])}` : 'at the end';
-  return `Mend the form first: the score ${kind === 'missing' ? 'lacks playing' : 'has bars that were not found'} ${place}.`;
+  return `Mend the form: the score ${kind === 'missing' ? 'lacks playing' : 'has bars that were not found'} ${place}.`;
 }
 
 function listenStep({ lanes, totals }: CheckRecord): Content {
-  const counts = lanes.map((lane) => laneNotes(lane).filter(({ status }) => /absent|unwritten/.test(status)).length);
+  const counts = lanes.map(disputedIn);
   const most = Math.max(...counts);
   const lane = laneName(lanes[counts.indexOf(most)]);
   const where = lanes.length > 1 && most > 1 && ` ${lane} has ${most === totals.disputed ? 'them all' : figure(most)}.`;
@@ -28,6 +29,7 @@ function checkSteps(record: CheckRecord): Content[] {
   if (controls.some(({ outcome }) => outcome === 'failed')) {
     return [
       html`Make sure that this is the right recording: <a href="#controls">a control scored too well</a>, so the bars may be misplaced.`,
+      gaps.length > 0 && gapStep(record, gaps[0]),
       html`Run <code>reharm check</code> again, on separated stems if you have them.`,
     ];
   }
@@ -44,9 +46,11 @@ function checkSteps(record: CheckRecord): Content[] {
   ];
 }
 
-function verifySteps({ id, verdict }: VerifyRecord): Content[] {
+function verifySteps(record: VerifyRecord): Content[] {
+  const { id, verdict } = record;
   const again = html`Run <code>reharm verify</code> again.`;
-  if (verdict === 'supported') return [html`<a href="#chart">Play the candidates</a>, and choose by ear.`, submit(id)];
+  if (verdict === 'supported')
+    return [html`<a href="#chart">Play the candidates</a>, and choose by ear.`, !narrowing(record) && submit(id)];
   if (verdict === 'inconclusive') {
     return [
       html`Give the original what it lacks, or name its tracks with <code>--melody</code> and <code>--bass</code>.`,

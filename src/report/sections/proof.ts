@@ -3,7 +3,7 @@ import type { Proof, VerifiedExport, VerifyRecord } from '../../evidence/verify-
 import type { Bar } from '../../score/ir.js';
 import { type Content, type Html, html } from '../html.js';
 import { fileName, type Material } from '../material.js';
-import { badge, capitalised, counted, figure, pitchName, TONE_SIGNS, tallied } from '../words.js';
+import { badge, capitalised, counted, figure, pitchName, TONE_SIGNS, tallied, verdictBadge } from '../words.js';
 import { barNumber, exportName } from './chart.js';
 
 type KeptPart = VerifyRecord['original']['parts'][number];
@@ -13,20 +13,19 @@ const share = (part: number): string => `${Math.floor(100 * part + 1e-9)} %`;
 const proofOf = ({ proofs }: VerifiedExport, { part }: KeptPart): Proof | undefined =>
   proofs.find((proof) => proof.part === part);
 
-function summaryRow(record: VerifyRecord, exported: VerifiedExport): Html {
+function summaryRow({ record, stale }: Material<VerifyRecord>, exported: VerifiedExport): Html {
   const { input, verdict, changed, proofs } = exported;
   const kept = record.original.parts.map((part) => proofOf(exported, part));
   const twins = record.pairs.filter(({ inputs }) => inputs.includes(input));
   const nearest = twins.toSorted((a, b) => a.changed - b.changed).at(0);
-  return html`<tr><th scope="row">${exportName(input)} <small>${fileName(record, input)}</small></th><td>${tallied(badge(verdict), proofs.flatMap(({ differences }) => differences).length)}</td>
+  return html`<tr><th scope="row">${exportName(input)} <small>${fileName(record, input)}</small></th><td>${tallied(verdictBadge(verdict, stale), proofs.flatMap(({ differences }) => differences).length)}</td>
 ${kept.map((proof) => html`<td class="number">${proof && `${figure(proof.kept)} of ${figure(proof.notes)}`}</td>`)}
 <td class="number">${share(changed)}</td>
 ${nearest && html`<td class="number">${nearest.distinct ? share(nearest.changed) : badge('refuted', share(nearest.changed))}</td>`}</tr>\n`;
 }
 
 const isKeptIn = (proof: Proof | undefined, bar: number): boolean =>
-  proof !== undefined &&
-  proof.bars.every((each) => each.bar !== bar || each.kept === each.notes) &&
+  proof?.bars.every((each) => each.bar !== bar || each.kept === each.notes) === true &&
   proof.differences.every((difference) => difference.bar !== bar);
 
 /** A bar's pitches in the original, and a sign for each export. */
@@ -52,7 +51,8 @@ function partProof(record: VerifyRecord, part: KeptPart): Html {
 <ol class="by-bar">${cards}</ol></details>`;
 }
 
-export function proofSection({ record }: Material<VerifyRecord>): Content {
+export function proofSection(material: Material<VerifyRecord>): Content {
+  const { record } = material;
   const { exports, original, pairs } = record;
   if (!exports.length) return undefined;
   const numbers = [
@@ -64,7 +64,7 @@ export function proofSection({ record }: Material<VerifyRecord>): Content {
 <div class="heading"><h2>The proof</h2><p>Each export was reopened and held against the original, note by note</p></div>
 <div class="scroller" tabindex="0" role="region" aria-label="The exports"><table class="rows lanes">
 <thead><tr><th scope="col">Export</th><th scope="col">Verdict</th>${numbers.map((name) => html`<th scope="col" class="number">${name}</th>`)}</tr></thead>
-<tbody>${exports.map((exported) => summaryRow(record, exported))}</tbody></table></div>
+<tbody>${exports.map((exported) => summaryRow(material, exported))}</tbody></table></div>
 ${original.parts.map((part) => partProof(record, part))}
 </section>`;
 }

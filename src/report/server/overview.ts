@@ -2,7 +2,7 @@
 import { stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { Input, Verdict } from '../../evidence/common.js';
-import { type Digests, quickDigests } from '../../evidence/digests.js';
+import type { Digests } from '../../evidence/digests.js';
 import { findRecord, listRecordIds } from '../../evidence/load.js';
 import type { ItemState, QueueItem } from '../../queue/item.js';
 import { believedItem } from '../../queue/quick.js';
@@ -10,6 +10,7 @@ import { readQueue } from '../../queue/read.js';
 import { type Content, type Html, html } from '../html.js';
 import { statesOf } from '../material.js';
 import { badge, counted, type Tone, tallyOf } from '../words.js';
+import { watchedDigests } from './digests.js';
 
 const STATES: Record<ItemState, readonly [tone: Tone, words: string]> = {
   blocked: ['refuted', 'blocked'],
@@ -50,7 +51,7 @@ async function recordRow({ id, reason, whole }: Summary, digests: Digests): Prom
   const path = inputs[0].path.split('/');
   return html`<tr><th scope="row"><a href="/${id}">${path.slice(-2).join('/')}</a><small>${lanes} · <code>${id}</code></small></th>
 <td>${changed.length ? badge('stale') : html`${badge(verdict)}<small class="tally">${tally}</small>`}</td>
-<td>${changed.length ? `Changed or gone since it was judged: ${changed.join(', ')}.` : reason}</td></tr>\n`;
+<td>${changed.length ? `Changed or gone since it was judged: ${changed.length > 3 ? counted(changed.length, 'file') : changed.join(', ')}.` : reason}</td></tr>\n`;
 }
 
 const table = (heads: readonly string[], rows: Content): Html =>
@@ -58,6 +59,7 @@ const table = (heads: readonly string[], rows: Content): Html =>
 
 export class Overview {
   #summaries = new Map<string, Summary>();
+  readonly #digests = watchedDigests();
 
   constructor(
     readonly project: string,
@@ -101,7 +103,7 @@ ${
   }
 
   async body(): Promise<Html> {
-    const digests = quickDigests();
+    const digests = this.#digests();
     const summaries: Summary[] = [];
     for (const id of await listRecordIds(this.store)) summaries.push(await this.#summaryOf(id));
     this.#summaries = new Map(summaries.map((summary) => [summary.id, summary]));
