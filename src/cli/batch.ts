@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
@@ -12,7 +13,7 @@ import { storedPath } from '../project.js';
 import { numberFrom, songProgress, WORKERS } from './batch-common.js';
 import { EXIT, print, printJson, table } from './output.js';
 
-type Options = BatchOptions & { out?: string; json?: boolean; csv?: boolean };
+type Options = BatchOptions & { out?: string; pages?: boolean; json?: boolean; csv?: boolean };
 
 const MOST_LANES = 3;
 
@@ -47,6 +48,27 @@ function exitCodeOf({ counts }: BatchResult): number {
   return counts.inconclusive ? EXIT.inconclusive : EXIT.done;
 }
 
+/** Returns the ids that have a page. A page that is there already is of the same record, and is kept. */
+async function writePages(
+  { songs }: BatchResult,
+  out: string,
+  { evidence, workers, force }: Options,
+): Promise<Set<string>> {
+  const { report } = await import('../report/report.js');
+  const ids = new Set(songs.flatMap(({ id, verdict }) => (id && verdict !== 'supported' ? id : [])));
+  const bar = process.stderr.isTTY ? (await import('./progress-bar.js')).progressBar() : undefined;
+  try {
+    for (const [i, id] of [...ids].entries()) {
+      bar?.update(i / ids.size, 'writing pages');
+      const page = join(out, `${id}.html`);
+      if (force || !existsSync(page)) await report(id, page, { evidence, workers });
+    }
+  } finally {
+    bar?.stop();
+  }
+  return ids;
+}
+
 async function run(catalogue: string, options: Options): Promise<void> {
   const out = options.out ?? join(options.evidence ?? defaultStore(), 'batch');
   // A folder that cannot be made is better found now than in the morning.
@@ -57,7 +79,8 @@ async function run(catalogue: string, options: Options): Promise<void> {
   const csv = csvOf(result.songs);
   await writeWhole(join(out, 'batch.json'), `${JSON.stringify(result)}\n`);
   await writeWhole(join(out, 'batch.csv'), csv);
-  await writeWhole(join(out, 'index.html'), indexPage(result));
+  const pages = options.pages ? await writePages(result, out, options) : undefined;
+  await writeWhole(join(out, 'index.html'), indexPage(result, pages));
   if (options.json) printJson(result);
   else if (options.csv) print(csv.replaceAll('\r\n', '\n').replace(/\n$/, ''));
   else print(describe(result, out, options));
@@ -74,6 +97,7 @@ export function define(command: Command): void {
       DEFAULT_CONTROLS,
     )
     .option('--force', 'check songs whose evidence is fresh too')
+    .option('--pages', 'write the page of each song that is not supported, linked from the index')
     .option('--queue', 'add a queue item for each failing lane')
     .addOption(new Option(...WORKERS).argParser(numberFrom(1, 99)).conflicts('redis'))
     .option('--redis <url>', 'send the songs to "reharm worker" processes through this Redis')

@@ -128,7 +128,7 @@ test('carries on past broken songs, puts the worst first, and queues failing lan
     lanes: ['Drums:38'],
   });
 
-  const { stdout } = await reharm(['batch', 'songs', '--queue'], { cwd });
+  const { stdout } = await reharm(['batch', 'songs', '--queue', '--pages'], { cwd });
   expect(stdout).toMatch(/^b +refuted +\d+ +\d+ +ev-\w+ +Drums:snare/m);
   expect(stdout).toContain('3 had fresh evidence');
   expect(stdout).toContain('Queue items added: 0.');
@@ -136,6 +136,9 @@ test('carries on past broken songs, puts the worst first, and queues failing lan
   const page = readFileSync(join(cwd, 'evidence/batch/index.html'), 'utf8');
   expect(page).toContain('=1+1 &#60;b&#62;');
   expect(page).not.toContain('<b>');
+  const { b } = idsOf(result);
+  expect(page).toContain(`<a href="${b}.html">b</a>`);
+  expect(readFileSync(join(cwd, 'evidence/batch', `${b}.html`), 'utf8')).toContain(b);
 });
 
 test('takes a YAML list, and never makes a song its own control', async () => {
