@@ -15,6 +15,8 @@ export interface CheckData {
   readonly record: CheckRecord;
   /** Left out when the file is no longer the one that was judged. */
   readonly score?: Score;
+  /** The inputs that together are the whole band. */
+  readonly recording: readonly number[];
   /** The inputs that have changed. */
   readonly changed: readonly number[];
 }

@@ -16,7 +16,7 @@ import { proofSection } from './sections/proof.js';
 import * as shell from './shell.js';
 import { doubtsOf } from './spots.js';
 import type { encodeTape } from './tape/encode.js';
-import { planTapes } from './tape/plan.js';
+import { planTapes, recordingOf } from './tape/plan.js';
 import { verifyData } from './verify-data.js';
 import { tallyOf } from './words.js';
 
@@ -40,6 +40,7 @@ function checkData({ record, scores: [score], states }: Material<CheckRecord>): 
     kind: 'check',
     record: { ...record, inputs: record.inputs.map((input, i) => ({ ...input, path: fileName(record, i) })) },
     score: score?.bars.length === record.bars.length ? score : undefined,
+    recording: recordingOf(record),
     changed: states.flatMap((state, input) => (state === 'unchanged' ? [] : input)),
   };
 }

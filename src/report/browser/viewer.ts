@@ -131,13 +131,14 @@ export class Viewer {
   }
 
   /** The lane's own stem where that is asked for and the page has it, and else the whole band. */
-  async #recording(stretch: Stretch, wantsStem: boolean): Promise<{ samples?: Float32Array; remark: string }> {
-    const { record, changed } = this.data;
+  async #recording(stretch: Stretch, isAlone: boolean): Promise<{ samples?: Float32Array; remark: string }> {
+    const { record, recording, changed } = this.data;
     const [input] = record.lanes[this.#spot.lane].audio;
     const name = record.inputs[input].path;
     if (changed.includes(input))
       return { remark: `${name} is no longer the file that was judged, so it is not played.` };
     if (stretch.toSeconds < 0) return { remark: 'The clock puts this bar before the start of the recording.' };
+    const wantsStem = isAlone && `${recording}` !== `${input}`;
     const stem = wantsStem ? await recorded(input, stretch) : undefined;
     if (stem) return { samples: stem, remark: '' };
     const samples = await recorded('mix', stretch);
@@ -161,7 +162,7 @@ export class Viewer {
     if (document.readyState === 'loading') byId('remark').textContent = 'Preparing the audio…';
 
     const isAlone = chosenIn('scope') === 'stem';
-    const { samples, remark } = await this.#recording(stretch, isAlone && this.#hasStems);
+    const { samples, remark } = await this.#recording(stretch, isAlone);
     if (turn !== this.#turn) return;
     byId('remark').textContent = remark;
     drawSpectrogram(samples, axis);
