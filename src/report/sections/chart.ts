@@ -12,7 +12,7 @@ export const exportName = (input: number): string => `Export ${input}`;
 export const barNumber = ({ written, pass }: Bar): Content =>
   html`${written}${pass && html`<sup title="pass ${pass}">${pass}</sup>`}`;
 
-const engraved = (symbol: string): string => symbol.replace(/#/g, '♯').replace(/(?<=^|[A-G\d(/])b/g, '♭');
+export const engraved = (symbol: string): string => symbol.replace(/#/g, '♯').replace(/(?<=^|[A-G\d(/])b/g, '♭');
 
 function chordsIn(bar: Bar, chords: readonly ChartChord[]): Html[] {
   const barEnd = bar.quarter + bar.quarters;

@@ -1,10 +1,12 @@
 // The proof of a reharmonisation: each export in sum, and then each kept part by bar and pitch.
 import type { Proof, VerifiedExport, VerifyRecord } from '../../evidence/verify-record.js';
-import type { Bar } from '../../score/ir.js';
+import { keyAt } from '../../harmony/keys.js';
+import { pitchNameIn } from '../../harmony/names.js';
+import type { Bar, Key } from '../../score/ir.js';
 import { type Content, type Html, html } from '../html.js';
 import { fileName, type Material } from '../material.js';
-import { badge, capitalised, counted, figure, pitchName, TONE_SIGNS, tallied, verdictBadge } from '../words.js';
-import { barNumber, exportName } from './chart.js';
+import { badge, capitalised, counted, figure, TONE_SIGNS, tallied, verdictBadge } from '../words.js';
+import { barNumber, engraved, exportName } from './chart.js';
 
 type KeptPart = VerifyRecord['original']['parts'][number];
 
@@ -29,13 +31,13 @@ const isKeptIn = (proof: Proof | undefined, bar: number): boolean =>
   proof.differences.every((difference) => difference.bar !== bar);
 
 /** A bar's pitches in the original, and a sign for each export. */
-function barCard(part: KeptPart, proofs: readonly (Proof | undefined)[], bar: Bar): Html {
+function barCard(part: KeptPart, proofs: readonly (Proof | undefined)[], bar: Bar, key: Key): Html {
   const tones = proofs.map((proof) => (isKeptIn(proof, bar.number) ? 'supported' : 'refuted'));
   const signs = tones.map((tone, i) => {
     const words = `${exportName(i + 1)} ${tone === 'supported' ? 'keeps' : 'changes'} this bar`;
     return html`<i class="${tone}" role="img" title="${words}">${TONE_SIGNS[tone]}</i>`;
   });
-  const pitches = part.notes.flatMap((note) => (note.bar === bar.number ? pitchName(note.pitch) : []));
+  const pitches = part.notes.flatMap((note) => (note.bar === bar.number ? engraved(pitchNameIn(note.pitch, key)) : []));
   const strokes = proofs[0]?.bars.find((each) => each.bar === bar.number)?.notes ?? 0;
   return html`<li class="${tones.includes('refuted') && 'broken'}"><b>${barNumber(bar)}</b><span>${signs}</span><p>${pitches.join(' ') || counted(strokes, 'note')}</p></li>\n`;
 }
@@ -44,7 +46,9 @@ function partProof(record: VerifyRecord, part: KeptPart): Html {
   const proofs = record.exports.map((exported) => proofOf(exported, part));
   const faults = proofs.flatMap((proof, i) => proof?.differences.map((fault) => ({ ...fault, input: i + 1 })) ?? []);
   const held = new Set([...proofs.flatMap((proof) => proof?.bars ?? []), ...faults].map(({ bar }) => bar));
-  const cards = record.bars.filter(({ number }) => held.has(number)).map((bar) => barCard(part, proofs, bar));
+  const cards = record.bars
+    .filter(({ number }) => held.has(number))
+    .map((bar) => barCard(part, proofs, bar, keyAt(record.original.keys, bar.quarter)));
   return html`<details${(faults.length > 0 || part.part === 'melody') && html` open`}>
 <summary><b>${capitalised(part.part)}</b> by bar and pitch, with a sign for each export. From ${part.tracks.join(', ')}, ${SOURCES[part.source]}.</summary>
 <ul class="faults">${faults.map(({ input, text }) => html`<li>${badge('refuted', exportName(input))} ${capitalised(text)}</li>`)}</ul>
