@@ -8,7 +8,7 @@ import { packagedFile } from '../project.js';
 import { BLOCK } from './data.js';
 import { type Content, Html, html } from './html.js';
 
-const STYLES = ['base', 'answer', 'map', 'listening', 'chart'];
+const STYLES = ['base', 'tables', 'plots', 'answer', 'map', 'listening', 'chart'];
 
 const libraryFile = createRequire(import.meta.url).resolve;
 const ofLibrary = (file: string): Buffer => readFileSync(libraryFile(file));
