@@ -8,7 +8,7 @@ import { check } from '../src/check/check.js';
 import { count, groupBy } from '../src/check/stats.js';
 import { table } from '../src/cli/output.js';
 import type { CheckRecord } from '../src/evidence/check-record.js';
-import { DRUM_TAKES, rendered, type Song, songsOf } from './trials/corpus.js';
+import { CORPUS, DRUM_TAKES, rendered, type Song, songsOf } from './trials/corpus.js';
 import { drumTrials, pitchedTrials, type Trial } from './trials/traps.js';
 
 const { values: flags } = parseArgs({
@@ -27,6 +27,33 @@ const CHANGES: Record<string, readonly [extension: string, ...args: string[]]> =
   'MP3 at 128 kbit/s': ['mp3', '-b:a', '128k'],
   '30 dB quieter': ['wav', '-af', 'volume=-30dB', '-c:a', 'pcm_s24le'],
   reverb: ['wav', '-af', 'aecho=1:0.5:23|37|53|71|97|131|173|229:0.25|0.22|0.18|0.15|0.12|0.09|0.06|0.04'],
+  'cut off at 4 kHz': ['wav', '-ar', '8000'],
+  'heavily compressed': [
+    'wav',
+    '-af',
+    'loudnorm,acompressor=threshold=0.02:ratio=12:attack=1:release=60,alimiter',
+    '-ar',
+    '44100',
+  ],
+  'played 1.6 times as fast': ['wav', '-af', 'atempo=1.6'],
+  'under other music': [
+    'wav',
+    '-stream_loop',
+    '-1',
+    '-i',
+    join(CORPUS, 'chorales/05/mix.flac'),
+    '-filter_complex',
+    '[0]loudnorm=I=-29[a];[1]loudnorm=I=-20[b];[a][b]amix=duration=first',
+    '-ar',
+    '44100',
+  ],
+  'under noise': [
+    'wav',
+    '-filter_complex',
+    '[0]loudnorm=I=-26[a];anoisesrc=c=pink:a=0.25:seed=1[b];[a][b]amix=duration=first',
+    '-ar',
+    '44100',
+  ],
   'added silence': ['wav', '-af', 'adelay=30000,apad=pad_dur=30'],
 };
 

@@ -62,9 +62,9 @@ export async function runControls(
   pool: CheckPool,
 ): Promise<Control[]> {
   const scrambles = {
-    shuffled: 'the take, shuffled',
-    jittered: 'the take, with its rhythm jittered',
-    reversed: 'the take, backwards',
+    shuffled: 'a shuffled copy',
+    jittered: 'a copy with jittered rhythm',
+    reversed: 'a reversed copy',
   } as const;
   const wrongStems = onWrongStems(voices);
   const tried = await Promise.all([

@@ -1,5 +1,5 @@
 // The record's verdict: a pure function of what was measured.
-import type { CheckRecord, Control, JudgedLane } from '../evidence/check-record.js';
+import type { CheckRecord, Control, JudgedLane, JudgedNote } from '../evidence/check-record.js';
 import type { Bar } from '../score/ir.js';
 import { laneLabel } from '../score/lanes.js';
 import { barLabel } from '../score/position.js';
@@ -57,7 +57,7 @@ function describeControls(controls: readonly Control[]): string[] {
     .map(({ label, separation }) =>
       separation < 1
         ? `The score fits ${label} better than the take. Make sure that this is the right recording.`
-        : `The take fits only ${separation} times as well as ${label}, and ${METHOD.controls.leastSeparation} is needed. The right recording, or its stems, would settle it.`,
+        : `The score fits the take only ${separation} times as well as it fits ${label}, and ${METHOD.controls.leastSeparation} is needed. The right recording, or its stems, would settle it.`,
     );
 }
 
@@ -76,6 +76,10 @@ function crowdedBars(lanes: readonly JudgedLane[], bars: readonly Bar[]): string
       ([bar, own]) => `${own.length} disputed notes lie in ${barLabel(bars[bar - 1])}, so that bar is not explained.`,
     );
 }
+
+/** An unclear note that nothing speaks for or against counts as a quarter of a dispute, and one that leans to absent as more. */
+const riskOf = ({ status, presence = 0.5 }: JudgedNote): number =>
+  status === 'unclear' ? Math.max(0.25, 1 - 1.5 * presence) : 0;
 
 const reasonsOf = (lanes: readonly JudgedLane[], verdict: JudgedLane['verdict']): string[] =>
   lanes.filter((lane) => lane.verdict === verdict).map((lane) => `${laneLabel(lane)}: ${lane.reasons[0]}`);
@@ -107,7 +111,7 @@ export function decide({
   if (faults.length && (!failedControls.length || certain > limits.unrelated * judged))
     return { verdict: 'refuted', reasons: [...failedControls, ...faults] };
 
-  const atRisk = disputed + limits.unclearWeight * unclear + unseen;
+  const atRisk = disputed + sum(lanes.flatMap((lane) => lane.notes).map(riskOf)) + unseen;
   const open = [
     ...failedControls,
     ...describeGaps(gaps, bars),
@@ -122,7 +126,7 @@ export function decide({
   if (!open.length) open.push(...crowdedBars(lanes, bars));
   if (!open.length && atRisk > limits.atRisk * judged) {
     open.push(
-      `${tally}, and the ${unclear} unclear notes and some faint hits could take that past ${percent(limits.disputed)}. Listen to them, or give stems.`,
+      `${tally}, and faint hits and ${plural(unclear, 'unclear note')} could take that past ${percent(limits.disputed)}. Listen to them, or give stems.`,
     );
   }
   if (open.length) return { verdict: 'inconclusive', reasons: open };

@@ -25,6 +25,8 @@ const TOGETHER_SECONDS = 0.025;
 /** An onset further than this from every written note is outside what the score describes. */
 const DESCRIBED_SECONDS = 0.7;
 
+const MASKING_SECONDS = 0.085;
+
 function strokesOf(lanes: readonly TimedLane[]): Hit[][] {
   const hits = lanes
     .flatMap((lane) => lane.notes.filter((note) => note.placed))
@@ -73,3 +75,12 @@ export const isAlone = (event: DrumEvent, family: DrumFamily): boolean =>
 export const hidersOf = (event: DrumEvent, family: DrumFamily): DrumFamily[] =>
   KIT[family].hiddenBy.filter((other) => other !== family && has(event, other));
 export const isHidden = (event: DrumEvent, family: DrumFamily): boolean => hidersOf(event, family).length > 0;
+
+/** Whether the event comes so soon after a stroke in the same range that it has no attack left to show, as in a flam. */
+export function isMasked(events: readonly DrumEvent[], index: number, family: DrumFamily): boolean {
+  const isSoonBefore = (event: DrumEvent): boolean =>
+    event.strength > 0 && events[index].seconds - event.seconds < MASKING_SECONDS;
+  return events
+    .slice(Math.max(0, index - 3), index)
+    .some((event) => isSoonBefore(event) && (has(event, family) || isHidden(event, family)));
+}

@@ -3,6 +3,7 @@ import type { DrumFamily } from '../../score/drums.js';
 import { median, quantile, range, shareOf } from '../stats.js';
 import type { FamilyClues, Scene } from './clues.js';
 import { has, isAlone, isFirm, isHidden } from './events.js';
+import { missedHits } from './left-out.js';
 
 /** A closed hat has fallen to under 0.35 of its attack after a tenth of a second, and a ride keeps over 0.6. */
 const [CHOKED, RINGING] = [0.3, 0.58];
@@ -63,6 +64,15 @@ const testTom: Test = ({ events, signatures: { sub, body, crack, air } }, exampl
   );
 };
 
+/** A lane that is a sixteenth late can be learnt from whatever the band plays there, while the real hits go unclaimed. */
+function isElsewhere(scene: Scene, examples: readonly number[], family: 'kick' | 'snare'): string | false {
+  const { sub, crack, air } = scene.signatures;
+  const force = (i: number): number => (family === 'kick' ? sub.rises[i] : crack.rises[i] + air.rises[i]);
+  const missed = missedHits(scene, family).filter((i) => scene.events[i].labelled);
+  const isLouder = missed.length >= examples.length / 2 && typical(missed, force) > 1.2 * typical(examples, force);
+  return isLouder && `${missed.length} strokes at which it is not written sound more like a ${family}.`;
+}
+
 const TESTS: Record<DrumFamily, Test> = {
   kick: ({ signatures: { sub, body } }, examples) =>
     (typical(examples, (i) => sub.rises[i]) < 0.35 ||
@@ -99,5 +109,11 @@ const TESTS: Record<DrumFamily, Test> = {
 };
 
 /** Why the family's notes do not sound like that drum, if they do not. A stem of one piece has only that piece to hear. */
-export const misfitOf = (scene: Scene, { family, examples }: FamilyClues): string | undefined =>
-  (!scene.isKitPiece && examples.length >= LEAST_EXAMPLES && TESTS[family](scene, examples)) || undefined;
+export function misfitOf(scene: Scene, { family, examples }: FamilyClues): string | undefined {
+  if (scene.isKitPiece || examples.length < LEAST_EXAMPLES) return undefined;
+  return (
+    TESTS[family](scene, examples) ||
+    ((family === 'kick' || family === 'snare') && isElsewhere(scene, examples, family)) ||
+    undefined
+  );
+}

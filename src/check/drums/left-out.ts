@@ -95,14 +95,15 @@ export function leftOutDrums(
   });
 }
 
-/** Where a lane's notes are not kicks, the real kicks that they miss: a swapped lane, or another song. */
-export function missedKicks(scene: Scene): Stray[] {
+/** The plain kicks or snares at which the score has none: the mark of a late or swapped lane, or of another song. */
+export function missedHits(scene: Scene, family: 'kick' | 'snare'): number[] {
   const { events } = scene;
-  const isKick = detectorsFor(scene, [], new Set()).kick;
-  return events.flatMap((event, i) =>
-    event.strength > 0 && !has(event, 'kick') && isKick?.(i) ? [{ seconds: event.seconds, presence: SURE }] : [],
-  );
+  const isHit = detectorsFor(scene, [], new Set())[family];
+  return range(events.length).filter((i) => events[i].strength > 0 && !has(events[i], family) && isHit?.(i));
 }
+
+export const missedKicks = (scene: Scene): Stray[] =>
+  missedHits(scene, 'kick').map((i) => ({ seconds: scene.events[i].seconds, presence: SURE }));
 
 /** Loud strokes of no known drum where the score says nothing. They help to show a bar that it lacks. */
 export function unknownStrokes(

@@ -3,8 +3,8 @@ import { rowOf } from '../../dsp/matrix.js';
 import type { DrumFamily } from '../../score/drums.js';
 import type { Features } from '../features.js';
 import { METHOD } from '../method.js';
-import { quantile, range, shareOf } from '../stats.js';
-import { type DrumEvent, has, isAlone, isFirm, isHidden } from './events.js';
+import { count, quantile, range } from '../stats.js';
+import { type DrumEvent, has, isAlone, isFirm, isHidden, isMasked } from './events.js';
 import { KIT } from './kit.js';
 import { attackIn, BANDS, bandsIn, LAGS, type Patches, riseIn } from './patches.js';
 
@@ -82,7 +82,12 @@ export function screen(
 
   // Another drum may hide this one's attack, but cannot take away its room.
   const empty = events.map((event, i) => (isAlone(event, family) ? attacks[i] < 1 : rooms[i] < leastRoom));
-  const padded = shareOf(written, (i) => empty[i]) > paddedShare;
+  const isFlam = (i: number): boolean => isFirm(events[i], family) && isMasked(events, i, family);
+  const flams = Math.min(
+    count(written, (i) => empty[i] && isFlam(i)),
+    paddedShare * written.length,
+  );
+  const padded = count(written, (i) => empty[i]) - flams > Math.max(4, paddedShare * written.length);
   // On its own stem nothing else could have made a ghost note's attack.
   const ghosts = isKitPiece
     ? written.filter((i) => !isFirm(events[i], family) && attacks[i] >= 1 && !isHidden(events[i], family))

@@ -4,7 +4,7 @@ import { type NoteHearing, type TimedNote, UNCLEAR } from '../hearing.js';
 import { METHOD } from '../method.js';
 import type { Contrast } from './carried.js';
 import type { FamilyClues, Scene } from './clues.js';
-import { type DrumEvent, isAlone, isHidden } from './events.js';
+import { type DrumEvent, isAlone, isHidden, isMasked } from './events.js';
 import { CYMBALS, isSoft } from './kit.js';
 import type { Reading } from './reading.js';
 
@@ -22,21 +22,12 @@ export interface LaneReading {
 
 /** Without this much treble, a cymbal that is not heard may still have been played. */
 const CYMBAL_HZ = 7000;
-const MASKING_SECONDS = 0.085;
 /** The presences of an absence that is sure enough to refute with, and of one that is not. */
 const [SURE, LIKELY] = [0.05, 0.3];
 
 /** Whether an earlier note of this stroke is of the same family, and so accounts for the sound. */
 export const isSecond = (event: DrumEvent, note: TimedNote, family: DrumFamily): boolean =>
   !note.grace && event.hits.find((hit) => hit.family === family && !hit.note.grace)?.note !== note;
-
-function isMasked(events: readonly DrumEvent[], index: number): boolean {
-  return events
-    .slice(Math.max(0, index - 3), index)
-    .some(
-      ({ hits, seconds, strength }) => hits.length && strength > 0 && events[index].seconds - seconds < MASKING_SECONDS,
-    );
-}
 
 function presenceOf(
   { scene, clues, reading, contrast, laneNotes, isAlwaysHidden, isShadow }: LaneReading,
@@ -48,7 +39,7 @@ function presenceOf(
   const [event, presence] = [scene.events[index], reading.presences[index]];
   if (reading.standIns.has(index)) return presence;
   // The second stroke of a flam has no attack left to show, and a ghost note little.
-  const isFaint = isMasked(scene.events, index) || (isSoft(note) && event.strength > 0);
+  const isFaint = isMasked(scene.events, index, family) || (isSoft(note) && event.strength > 0);
   if (isFaint && !padded && presence < heard) return undefined;
   if (clues.empty[index] && (padded || presence <= absent)) {
     const isSure = attacks[index] < 0.6 || (!isAlone(event, family) && rooms[index] < 0.7 * leastRoom);

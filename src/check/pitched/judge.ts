@@ -27,8 +27,8 @@ export function judgePitched(lanes: readonly TimedLane[], features: Features, se
   );
   const highestPitch = lanes.flatMap((lane) => lane.notes).reduce((most, note) => Math.max(most, note.pitch), 0);
   const candidates = withoutReplacements(findStrays(roll, expected, highestPitch), replaced);
-  const claims = claimStrays(candidates, lanes).filter(({ stray, fillsRest }) => !stray.mayBePartial || fillsRest);
-  const strays = candidates.filter((stray) => !stray.mayBePartial);
+  const claims = claimStrays(candidates, lanes).filter(({ stray, fillsRest }) => !stray.isFaint || fillsRest);
+  const strays = candidates.filter((stray) => !stray.isFaint);
   const hasStrangers =
     !setting.isOwnStem &&
     strays.length > Math.max(3, METHOD.pitch.strangers * sum(lanes.map((lane) => lane.notes.length)));
@@ -40,14 +40,13 @@ export function judgePitched(lanes: readonly TimedLane[], features: Features, se
   return lanes.flatMap((lane, index) => {
     if (!lane.judged) return [];
     const own = claims.filter(
-      (claim) => claim.lane === lane && (!hasStrangers || (claim.fillsRest && !claim.stray.mayBePartial)),
+      (claim) => claim.lane === lane && (!hasStrangers || (claim.fillsRest && !claim.stray.isFaint)),
     );
-    const found = own.map(({ stray: { seconds, pitch, mayBePartial }, fillsRest }): Stray => {
+    const found = own.map(({ stray: { seconds, pitch, isFaint }, fillsRest }): Stray => {
       return {
         seconds,
         pitch,
-        presence:
-          !hasStrangers && !mayBePartial && (fillsRest || setting.isOwnStem) ? (setting.isOwnStem ? 0.8 : 0.6) : 0.4,
+        presence: !hasStrangers && !isFaint && (fillsRest || setting.isOwnStem) ? (setting.isOwnStem ? 0.8 : 0.6) : 0.4,
       };
     });
     const stranger = `The audio holds ${strays.length} notes that no track has. Write that part, give stems, or name the lanes to judge with --lane.`;

@@ -1,7 +1,7 @@
 // Whether each note of one pitched lane is heard, absent or unclear.
 import { type LaneHearing, type NoteHearing, type TimedLane, type TimedNote, UNCLEAR } from '../hearing.js';
 import { METHOD } from '../method.js';
-import { median, shareOf, sum } from '../stats.js';
+import { bestOf, median, shareOf, sum } from '../stats.js';
 import { riseSeconds, type Strikes } from './attacks.js';
 import { bodyOf, type Expected, hasStops, meanOver, PARTIALS, REASON, type Sounding, soundingOf } from './notes.js';
 import { type PianoRoll, strengthsOf } from './piano-roll.js';
@@ -71,7 +71,22 @@ function hearNote(
   const isPartial = PARTIALS.some((step) => expected.at(note.pitch - step, bodyOf(note).from) === REASON.written);
   const isSilence = strongest < 2 * HUSH;
   const couldHide = !isSilence && (isClear ? isPartial && own > 0.02 * strongest : isPartial || !isOwnStem);
-  return couldHide ? UNCLEAR : { status: 'absent', presence: isSilence ? presence : Math.max(presence, LIKELY_ABSENT) };
+  return couldHide
+    ? { ...UNCLEAR, presence }
+    : { status: 'absent', presence: isSilence ? presence : Math.max(presence, LIKELY_ABSENT) };
+}
+
+/** Long notes that are half a beat out still overlap the played ones, so the lane as a whole is tried earlier and later. */
+function lagOf({ roll }: Scene, notes: readonly TimedNote[]): number {
+  const fitAt = (lagSeconds: number): number =>
+    sum(
+      notes.map((note) => {
+        const body = bodyOf({ ...note, seconds: note.seconds + lagSeconds, endSeconds: note.endSeconds + lagSeconds });
+        return meanOver(strengthsOf(roll, note.pitch), body) / (meanOver(roll.strongest, body) + HUSH);
+      }),
+    );
+  const best = bestOf([-0.24, -0.12, 0.12, 0.24], fitAt);
+  return fitAt(best) > METHOD.pitch.lagLead * fitAt(0) ? best : 0;
 }
 
 export function hearLane(scene: Scene, lane: TimedLane): Omit<LaneHearing, 'strays'> {
@@ -89,6 +104,7 @@ export function hearLane(scene: Scene, lane: TimedLane): Omit<LaneHearing, 'stra
   // The octave below may be another instrument that doubles this one, or the difference tone of a distorted chord.
   const isShifted = isOff && !writtenSoundsToo;
   const isLine = new Set(pitched.map((note) => note.quarter)).size > 0.7 * pitched.length;
+  const lag = isShifted || pitched.length < METHOD.verdict.leastLaneNotes ? 0 : lagOf(scene, pitched);
   const notes = lane.notes.map(
     (note): NoteHearing =>
       isShifted && soundings.has(note)
@@ -100,10 +116,13 @@ export function hearLane(scene: Scene, lane: TimedLane): Omit<LaneHearing, 'stra
     notes,
     chance,
     faults: isShifted ? [`The whole track sounds ${describeShift(semitones)} than it is written.`] : [],
-    doubts:
-      isOff && !isShifted && isLine
-        ? [`Its line also sounds ${describeShift(semitones)}, so it may be written in the wrong octave.`]
-        : [],
+    doubts: [
+      isOff &&
+        !isShifted &&
+        isLine &&
+        `Its line also sounds ${describeShift(semitones)}, so it may be written in the wrong octave.`,
+      lag !== 0 && `Its notes fit better ${lag < 0 ? 'earlier' : 'later'} than they are written.`,
+    ].filter((doubt) => typeof doubt === 'string'),
     remarks: [],
   };
 }

@@ -9,8 +9,8 @@ import { LOWEST_PITCH } from './semitones.js';
 export interface StrayPitch extends Stray {
   readonly pitch: number;
   readonly endSeconds: number;
-  /** Whether it may be no more than a partial of a lower note. */
-  readonly mayBePartial: boolean;
+  /** Whether it is weak, or may be no more than a partial of a lower note. */
+  readonly isFaint: boolean;
 }
 
 const { framesPerSecond } = METHOD.pitch;
@@ -19,7 +19,7 @@ function runsAt(roll: PianoRoll, expected: Expected, pitch: number): StrayPitch[
   const { leastStrayShare, leastStrayStrength, leastStraySeconds } = METHOD.pitch;
   const strengths = strengthsOf(roll, pitch) as Float32Array;
   const sounds = (frame: number): boolean =>
-    strengths[frame] > Math.max(leastStrayStrength, leastStrayShare * roll.strongest[frame]);
+    strengths[frame] > Math.max(leastStrayStrength, leastStrayShare * roll.strongest[frame]) / 2;
   const runs: StrayPitch[] = [];
   for (let from = 0, to = 0; from < strengths.length; from = to + 1) {
     to = from;
@@ -28,7 +28,10 @@ function runsAt(roll: PianoRoll, expected: Expected, pitch: number): StrayPitch[
     // A note that is held past its written length does not begin again.
     const body = { from, to };
     const begins = meanOver(strengths, { from: from - 6, to: from - 2 }) < 0.4 * meanOver(strengths, body);
-    const mayBePartial =
+    const isWeak =
+      meanOver(strengths, body) < Math.max(leastStrayStrength, leastStrayShare * meanOver(roll.strongest, body));
+    const isFaint =
+      isWeak ||
       expected.at(pitch, (from + to) >> 1) === REASON.partial ||
       PARTIALS.some((step) => meanOver(strengthsOf(roll, pitch - step), body) > 0.3 * meanOver(strengths, body));
     if (begins)
@@ -37,7 +40,7 @@ function runsAt(roll: PianoRoll, expected: Expected, pitch: number): StrayPitch[
         seconds: from / framesPerSecond,
         endSeconds: to / framesPerSecond,
         presence: 1,
-        mayBePartial,
+        isFaint,
       });
   }
   return runs;
