@@ -15,9 +15,14 @@ export function scratch() {
   return folder;
 }
 
-/** Runs the real command. Its home and cache are inside `cwd`, so no test meets the settings of whoever runs it. */
+/** Runs the real command. Its home, cache and managed settings are inside `cwd`, so no test meets this machine's own. */
 export function reharm(args: string[], options: { cwd: string; env?: Record<string, string>; stdin?: string }) {
-  const env = { PATH: process.env.PATH, HOME: join(options.cwd, '.home'), ...options.env };
+  const env = {
+    PATH: process.env.PATH,
+    HOME: join(options.cwd, '.home'),
+    REHARM_MANAGED_DIR: join(options.cwd, '.managed'),
+    ...options.env,
+  };
   return new Promise<{ code: number; stdout: string; stderr: string }>((resolve) => {
     const child = execFile(
       process.execPath,
