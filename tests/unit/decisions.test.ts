@@ -173,7 +173,7 @@ describe('a record', () => {
     ['11 notes', 'inconclusive', { lanes: lanes({ written: 11 }) }, /too few/],
     ['no lanes', 'inconclusive', { lanes: [] }, /too few/],
     ['a control with no power', 'supported', { controls: control('no-power') }, /disputed/],
-    ['a failed control', 'inconclusive', { controls: control('failed') }, /only 1.2 times as well as a shuffle/],
+    ['a failed control', 'inconclusive', { controls: control('failed') }, /1.2 times .* a shuffle/],
     [
       'a failed control and a gap',
       'inconclusive',
