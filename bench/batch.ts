@@ -13,8 +13,10 @@ import { writeSong } from './support/catalogue.js';
 import { printed, startRedis } from './support/redis.js';
 
 const SONGS = Number(process.env.SONGS ?? 200);
-const WORKER_SONGS = Math.min(SONGS, 100);
+const WORKER_SONGS = Math.min(SONGS, 60);
 const BARS = 16;
+/** By default V8 compiles and collects on threads of its own, so a worker with one pool thread still uses more than one core. */
+const NODE_FLAGS = [[], ['--single-threaded']];
 
 async function writeCatalogues(folder: string): Promise<void> {
   await mkdir(join(folder, 'some'));
@@ -40,14 +42,14 @@ async function memory(folder: string): Promise<string> {
   return `${table([['Songs', 'Most resident MB'], ...rows])}\n${SONGS} songs of ${BARS} bars in ${((performance.now() - started) / 1000).toFixed(1)} s`;
 }
 
-async function secondsWith(count: number, folder: string, redis: string): Promise<number> {
+async function secondsWith(count: number, flags: readonly string[], folder: string, redis: string): Promise<number> {
   const workers = Array.from({ length: count }, () =>
-    spawn(process.execPath, [packagedFile('bin/reharm'), 'worker', '--redis', redis, '--workers', '1']),
+    spawn(process.execPath, [...flags, packagedFile('bin/reharm'), 'worker', '--redis', redis, '--workers', '1']),
   );
   try {
     await Promise.all(workers.map((worker) => printed(worker, 'Ready')));
     const started = performance.now();
-    const { counts } = await batch(join(folder, 'some'), { evidence: join(folder, `evidence-${count}`), redis });
+    const { counts } = await batch(join(folder, 'some'), { evidence: mkdtempSync(join(folder, 'evidence-')), redis });
     if (counts.broken) throw new Error(`${counts.broken} songs were not checked.`);
     return (performance.now() - started) / 1000;
   } finally {
@@ -58,12 +60,12 @@ async function secondsWith(count: number, folder: string, redis: string): Promis
 async function scaling(folder: string): Promise<string> {
   const { url, server } = await startRedis(folder);
   try {
-    const [one, two] = [await secondsWith(1, folder, url), await secondsWith(2, folder, url)];
-    return table([
-      ['Single-threaded workers', `Seconds for ${WORKER_SONGS} songs`, 'Speed'],
-      ['1', one.toFixed(1), '1.00'],
-      ['2', two.toFixed(1), (one / two).toFixed(2)],
-    ]);
+    const rows = [['Node', `${WORKER_SONGS} songs, 1 worker`, '2 workers', 'Speed']];
+    for (const flags of NODE_FLAGS) {
+      const [one, two] = [await secondsWith(1, flags, folder, url), await secondsWith(2, flags, folder, url)];
+      rows.push([flags.join(' ') || 'default', `${one.toFixed(1)} s`, `${two.toFixed(1)} s`, (one / two).toFixed(2)]);
+    }
+    return table(rows);
   } finally {
     server.kill();
   }
