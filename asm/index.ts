@@ -4,7 +4,7 @@ export { decimate } from './decimate';
 export { addScaled } from './matrix';
 export { updateActivations, updateTemplates } from './nmf';
 export { bandLevels, novelty } from './novelty';
-export { addRadialKernel, ridgeFactor, ridgeSolve } from './ridge';
+export { addRadialKernel, centrePoints, ridgeFactor, ridgeSolve } from './ridge';
 export { stftBands } from './stft';
 
 /** The first byte that callers may use. They lay out everything above it. */

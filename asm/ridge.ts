@@ -1,6 +1,23 @@
 // Kernel ridge regression. A kernel is size × size, and `size` is a multiple of 4.
 import { addScaled, multiply, transpose } from './matrix';
-import { addProduct, at, dot, exp4 } from './simd';
+import { addProduct, at, dot, exp4, sumLanes } from './simd';
+
+/** Weights the columns of the rows × columns points, centres them, and returns their mean square distance from the centre. */
+export function centrePoints(points: usize, rows: i32, columns: i32, weights: usize): f32 {
+  let squares = f32x4.splat(0);
+  for (let column = 0; column < columns; column += 4) {
+    let total = f32x4.splat(0), spread = total;
+    for (let row = 0; row < rows; row++) total = f32x4.add(total, v128.load(at(points, row * columns + column)));
+    const mean = f32x4.div(total, f32x4.splat(<f32>rows)), weight = v128.load(at(weights, column));
+    for (let row = 0; row < rows; row++) {
+      const cell = at(points, row * columns + column), centred = f32x4.mul(f32x4.sub(v128.load(cell), mean), weight);
+      v128.store(cell, centred);
+      spread = addProduct(spread, centred, centred);
+    }
+    squares = f32x4.add(squares, spread);
+  }
+  return sumLanes(squares) / <f32>rows;
+}
 
 /**
  * Adds linear × (x·y) + radial × exp(-falloff × |x - y|²) for each pair of the size × columns `points`.

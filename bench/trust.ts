@@ -22,6 +22,8 @@ const folder = mkdtempSync(join(tmpdir(), 'reharm-trust-'));
 process.on('exit', () => rmSync(folder, { recursive: true }));
 process.env.XDG_CACHE_HOME = folder;
 
+/** This raises the pitch too, which only drums survive. */
+const SPED_UP = 'tape 1.4 times as fast';
 const CHANGES: Record<string, readonly [extension: string, ...args: string[]]> = {
   unchanged: ['wav'],
   'MP3 at 128 kbit/s': ['mp3', '-b:a', '128k'],
@@ -35,7 +37,7 @@ const CHANGES: Record<string, readonly [extension: string, ...args: string[]]> =
     '-ar',
     '44100',
   ],
-  'played 1.6 times as fast': ['wav', '-af', 'atempo=1.6'],
+  [SPED_UP]: ['wav', '-af', 'aresample=44100,asetrate=61740,aresample=44100'],
   'under other music': [
     'wav',
     '-stream_loop',
@@ -69,6 +71,21 @@ function rightTrials(songs: readonly Song[], takes: readonly string[]): Trial[] 
         ],
       })),
     ),
+  );
+}
+
+/** The written tempo is only a hint: any from 0.4 to 2.5 times the played one should do. */
+function mistimedTrials(songs: readonly Song[]): Trial[] {
+  return [0.5, 0.7, 1.4, 2].flatMap((factor) =>
+    songs.map(({ name, score, file }) => {
+      const tempos = score.tempos.map((tempo) => ({ ...tempo, bpm: factor * tempo.bpm }));
+      return {
+        kind: 'written tempo 0.5 to 2 times',
+        name: `${name} ${factor}`,
+        score: { ...score, tempos },
+        audio: () => [file('mix.flac')],
+      };
+    }),
   );
 }
 
@@ -110,4 +127,12 @@ function show(title: string, results: Awaited<ReturnType<typeof run>>, fault: st
 
 const [drums, chorales] = await Promise.all([songsOf('drums'), songsOf('chorales')]);
 show('Wrong scores', await run([...drumTrials(drums, folder), ...pitchedTrials(chorales)]), 'supported');
-show('Right scores', await run([...rightTrials(drums, DRUM_TAKES), ...rightTrials(chorales, ['mix'])]), 'refuted');
+show(
+  'Right scores',
+  await run([
+    ...rightTrials(drums, DRUM_TAKES),
+    ...rightTrials(chorales, ['mix']).filter((trial) => trial.kind !== SPED_UP),
+    ...mistimedTrials([...drums, ...chorales]),
+  ]),
+  'refuted',
+);

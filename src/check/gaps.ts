@@ -20,9 +20,7 @@ const spanOf = (bar: Bar, clock: Clock): Span => ({
 });
 
 function extraBars(bars: readonly Bar[], clock: Clock, heard: readonly Heard[], allJudged: boolean): FoundGap[] {
-  const notes = heard.flatMap(({ lane, hearing }) =>
-    lane.notes.map((note, i) => ({ ...note, status: hearing.notes[i].status })),
-  );
+  const notes = heard.flatMap(({ lane, hearing }) => lane.notes.map((note, i) => ({ ...note, ...hearing.notes[i] })));
   const [first, last] = [clock.runs[0].fromQuarter, clock.runs[clock.runs.length - 1].toQuarter];
   const gaps: FoundGap[] = [];
   for (const [number, own] of [...groupBy(notes, (note) => note.bar)].sort(([a], [b]) => a - b)) {
@@ -36,7 +34,8 @@ function extraBars(bars: readonly Bar[], clock: Clock, heard: readonly Heard[], 
       (heardShare === 0 || (heardShare < 0.5 && absentShare >= 0.25));
     if (!isUnplaced && !isUnheard) continue;
     const isSkipped = isUnplaced && own[0].quarter > first && own[0].quarter < last;
-    const certain = isSkipped || absentShare > 0.75;
+    const certain =
+      isSkipped || shareOf(own, (note) => note.status === 'absent' && note.presence <= METHOD.verdict.sureAbsent) > 0.6;
     const [span, before] = [spanOf(bars[number - 1], clock), gaps.at(-1)];
     if (before && before.bar + before.bars === number && before.certain === certain)
       gaps[gaps.length - 1] = { ...before, bars: before.bars + 1 };
@@ -107,9 +106,10 @@ function missingBars(bars: readonly Bar[], clock: Clock, heard: readonly Heard[]
   });
 }
 
-/** Unless all lanes were judged, a bar of absent notes says that a lane is wrong there, not that the bar is. */
+/** Unless all lanes were judged, and none is transposed, a bar of absent notes says that a lane is wrong there, not that the bar is. */
 export function findGaps(bars: readonly Bar[], clock: Clock, heard: readonly Heard[], allJudged: boolean): FoundGap[] {
-  return [...extraBars(bars, clock, heard, allJudged), ...missingBars(bars, clock, heard)].sort(
-    (a, b) => a.seconds - b.seconds,
-  );
+  return [
+    ...extraBars(bars, clock, heard, allJudged && !heard.some(({ hearing }) => hearing.faults.length)),
+    ...missingBars(bars, clock, heard),
+  ].sort((a, b) => a.seconds - b.seconds);
 }

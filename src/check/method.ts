@@ -40,6 +40,7 @@ export const METHOD = {
     leastAttackShare: 0.15,
     paddedShare: 0.15,
     leastRoom: 0.35,
+    mostDin: 3,
     leastClarity: 0.5,
     mostUnstruck: 0.25,
     leastExamples: 8,
@@ -106,10 +107,11 @@ export const METHOD = {
       [2, 0.9],
       [0.5, 0.9],
     ],
+    recentredPace: 1.25,
     /** Costs are in units where an average step's notes, all heard, earn this. */
     gainPerStep: 2,
-    /** With drums the tempo may lie from 0.75 to 1.33 of the written one, and changes slowly. */
-    strict: { reach: 9, stiffness: 0.06, holdCost: 2 },
+    /** With drums the tempo may lie from 0.69 to 1.46 of the written one, and changes slowly. */
+    strict: { reach: 12, stiffness: 0.06, holdCost: 2 },
     /** Without them it may lie from 0.62 to 1.6, and phrases end in fermatas that no file marks. */
     free: { reach: 15, stiffness: 0.015, holdCost: 0.8 },
     /** A pitched note's attack, against a step of its pitch. */

@@ -9,7 +9,7 @@ export function sum(values: ArrayLike<number>): number {
 export const mean = (values: ArrayLike<number>): number => sum(values) / (values.length || 1);
 
 export function quantile(values: ArrayLike<number>, share: number): number {
-  const sorted = Float64Array.from(values).sort();
+  const sorted = new Float64Array(values).sort();
   const place = share * (sorted.length - 1);
   const below = Math.floor(place);
   return sorted.length ? sorted[below] + (sorted[Math.ceil(place)] - sorted[below]) * (place - below) : 0;
@@ -20,7 +20,12 @@ export const count = <T>(items: readonly T[], test: (item: T) => unknown): numbe
 export const shareOf = <T>(items: readonly T[], test: (item: T) => unknown): number =>
   count(items, test) / (items.length || 1);
 export const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(most, value));
-export const range = (length: number): number[] => Array.from({ length }, (_, i) => i);
+
+export function range(length: number): number[] {
+  const indexes: number[] = [];
+  for (let i = 0; i < length; i++) indexes.push(i);
+  return indexes;
+}
 
 /** Records hold rounded numbers, and never -0, which JSON would not bring back. */
 export const rounded = (value: number, digits: number): number => Math.round(value * 10 ** digits) / 10 ** digits + 0;

@@ -4,6 +4,7 @@ import { Arena } from './wasm.js';
 /** One description of the points, a row each, and its parts in the kernel. Both are scaled by the points' spread. */
 export interface View {
   readonly points: Matrix;
+  readonly columnWeights?: readonly number[];
   readonly linear: number;
   readonly radial: number;
   readonly falloff: number;
@@ -13,22 +14,6 @@ export interface Prediction {
   readonly values: Float32Array;
   /** Large for a point that is unlike all the others. */
   readonly variances: Float32Array;
-}
-
-/** Centres the points in place and returns their mean square distance from the centre. */
-function centre(points: Float32Array, rows: number, stride: number): number {
-  const means = new Float64Array(stride);
-  for (let row = 0; row < rows; row++) for (let i = 0; i < stride; i++) means[i] += points[row * stride + i];
-  for (let i = 0; i < stride; i++) means[i] /= rows;
-  let squares = 0;
-  for (let row = 0; row < rows; row++) {
-    for (let i = 0; i < stride; i++) {
-      const centred = points[row * stride + i] - means[i];
-      points[row * stride + i] = centred;
-      squares += centred * centred;
-    }
-  }
-  return squares / rows || 1;
 }
 
 /**
@@ -43,10 +28,12 @@ export function leaveOneOut(
   const [count, size] = [penalties.length, roundUp(penalties.length)];
   const [kernel, inverse] = [arena.zeros(size * size), arena.zeros(size * size)];
   arena.floats(kernel, size * size).fill(1);
-  for (const { points, linear, radial, falloff } of views) {
+  for (const { points, columnWeights = [], linear, radial, falloff } of views) {
     const columns = roundUp(points.columns);
     const [input, work] = [arena.putMatrix(points), arena.zeros(size * (size + columns + 1))];
-    const spread = centre(arena.floats(input, count * columns), count, columns);
+    const scales = arena.zeros(columns);
+    arena.floats(scales, columns).fill(1).set(columnWeights);
+    const spread = arena.kernels.centrePoints(input, count, columns, scales) || 1;
     arena.kernels.addRadialKernel(input, size, columns, linear / spread, radial, falloff / spread, work, kernel);
   }
   const entries = arena.floats(kernel, size * size);

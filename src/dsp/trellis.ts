@@ -46,8 +46,9 @@ export const TEMPO_STATE_RATIO = 1.032;
 export const WRITTEN_STATE = 15;
 export const UNREACHED = -1e30;
 
-export const lengthOf = (step: Step, state: number): number =>
-  Math.max(1, Math.round(step.frames * TEMPO_STATE_RATIO ** (state - WRITTEN_STATE)));
+const PACES = Float64Array.from({ length: MOVE.state }, (_, state) => TEMPO_STATE_RATIO ** (state - WRITTEN_STATE));
+
+export const lengthOf = (step: Step, state: number): number => Math.max(1, Math.round(step.frames * PACES[state]));
 
 /** Frames count from `margin` before the audio, so that a step may hang over either end. */
 export class Trellis {

@@ -8,6 +8,7 @@ type KernelName =
   | 'addScaled'
   | 'advance'
   | 'bandLevels'
+  | 'centrePoints'
   | 'decimate'
   | 'earliestNearBest'
   | 'heapBase'

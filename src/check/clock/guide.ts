@@ -79,10 +79,11 @@ function drawAttacks(features: Features, { knee, ...mixes }: Ear, curve: Float32
   }
   const half = Math.max(0.02, (knee * cubes) / (squares || 1)) ** 2;
   for (let i = 0; i < mixed.length; i++) {
-    if (mixed[i] < (mixed[i - 1] ?? 0) || mixed[i] <= (mixed[i + 1] ?? 0)) continue;
-    const height = mixed[i] ** 2 / (mixed[i] ** 2 + half);
+    if ((i > 0 && mixed[i] < mixed[i - 1]) || mixed[i] <= (i + 1 < mixed.length ? mixed[i + 1] : 0)) continue;
+    const height = (mixed[i] * mixed[i]) / (mixed[i] * mixed[i] + half);
     for (let frame = Math.max(0, Math.ceil((i - REACH) / FINE_FRAMES)); frame * FINE_FRAMES < i + REACH; frame++) {
-      const value = height * (1 - ((frame * FINE_FRAMES - i) / REACH) ** 2);
+      const away = (frame * FINE_FRAMES - i) / REACH;
+      const value = height * (1 - away * away);
       if (value > curve[frame]) curve[frame] = value;
     }
   }
@@ -96,7 +97,7 @@ function drawPitch(roll: PianoRoll, pitch: number, curve: Float32Array): void {
     for (let i = 0; i < row.length; i++)
       values[i] = Math.max(values[i], (weight * row[i]) / (roll.strongest[i] + 0.05));
   }
-  for (let i = 0; i < values.length; i++) values[i] = values[i] ** 2 / (values[i] ** 2 + 0.1);
+  for (let i = 0; i < values.length; i++) values[i] = (values[i] * values[i]) / (values[i] * values[i] + 0.1);
   const rollFrames = METHOD.pitch.framesPerSecond / framesPerSecond;
   for (let frame = 0; frame * rollFrames < values.length - 1; frame++) {
     const value = (values[Math.floor(frame * rollFrames)] + values[Math.ceil(frame * rollFrames)]) / 2;

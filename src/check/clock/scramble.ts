@@ -47,7 +47,7 @@ function sourceFrames(guide: Guide, scramble: Scramble): number[] {
 }
 
 export function scrambled(guide: Guide, scramble: Scramble): Matrix {
-  const sources = Int32Array.from(sourceFrames(guide, scramble));
+  const sources = new Int32Array(sourceFrames(guide, scramble));
   const result = matrix(guide.curves.rows, guide.curves.columns);
   for (let row = 0; row < result.rows; row++) {
     const [from, to] = [rowOf(guide.curves, row), rowOf(result, row)];

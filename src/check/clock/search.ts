@@ -2,6 +2,7 @@
 import { align } from '../../dsp/align.js';
 import { type Matrix, matrix, rowOf } from '../../dsp/matrix.js';
 import type { Span } from '../../dsp/trellis.js';
+import { writtenSeconds } from '../../score/time.js';
 import { METHOD } from '../method.js';
 import { bestOf, lessLocalMean, mean, median, range } from '../stats.js';
 import type { Guide } from './guide.js';
@@ -27,6 +28,13 @@ export interface Found {
   readonly fit: Fit;
   /** The same clock, moved by a bar or a part of a beat. */
   readonly shifts: readonly { readonly label: string; readonly fit: Fit }[];
+}
+
+interface Attempt {
+  readonly scale: number;
+  readonly steps: readonly ScoreStep[];
+  readonly spans: readonly (Span | undefined)[];
+  readonly worth: number;
 }
 
 const { framesPerSecond, windowSeconds, tempoScales } = METHOD.clock;
@@ -58,16 +66,33 @@ function fitOf(
   return { match: match / total, chance: chance / total };
 }
 
-export function search(timeline: Timeline, guide: Guide, scramble?: Scramble): Found {
-  const curves = scramble ? scrambled(guide, scramble) : guide.curves;
-  const gains = gainsOf(curves);
-  const tries = tempoScales.map(([scale, keeps]) => {
+function bestPath(timeline: Timeline, guide: Guide, gains: Matrix): Attempt {
+  function attempt(scale: number, keeps: number): Attempt {
     const steps = stepsOf(timeline, guide, scale);
     const { value, spans } = align(gains, steps, windowSeconds * framesPerSecond);
     // Each scale cuts the score into its own number of steps, and a step's gain is fixed.
-    return { steps, spans, worth: (keeps * value) / steps.filter((step) => step.cues.length).length };
-  });
-  const { steps, spans } = bestOf(tries, (tried) => tried.worth);
+    return { scale, steps, spans, worth: (keeps * value) / steps.filter((step) => step.cues.length).length };
+  }
+  // Half tempo is not tried where even its fastest reading would not fit into the audio.
+  const secondsAt = writtenSeconds(timeline.tempos);
+  const quarters = Float64Array.from(guide.marks, (mark) => mark.quarter).sort();
+  const scoreFrames = framesPerSecond * (secondsAt(quarters[quarters.length - 1]) - secondsAt(quarters[0]));
+  const possible = tempoScales.filter(([scale]) => scale <= 1 || 0.65 * scale * scoreFrames < gains.columns);
+  const best = bestOf(
+    possible.map(([scale, keeps]) => attempt(scale, keeps)),
+    (tried) => tried.worth,
+  );
+  // A tempo near the edge of the search's reach has no room to drift, so the search is centred on it and run again.
+  const pace = median(best.spans.flatMap((span, i) => (span ? [(span.to - span.from) / best.steps[i].frames] : [])));
+  const isNearEdge = Math.max(pace, 1 / pace) > METHOD.clock.recentredPace;
+  return isNearEdge
+    ? bestOf([best, attempt(best.scale * pace, best.scale === 1 ? 1 : 0.9)], (tried) => tried.worth)
+    : best;
+}
+
+export function search(timeline: Timeline, guide: Guide, scramble?: Scramble): Found {
+  const curves = scramble ? scrambled(guide, scramble) : guide.curves;
+  const { steps, spans } = bestPath(timeline, guide, gainsOf(curves));
   const means = range(curves.rows).map((row) => mean(rowOf(curves, row)));
 
   const quarterFrames = median(

@@ -69,7 +69,9 @@ function balancedCues(beats: readonly Beat[], marks: readonly Mark[]): Cue[][] {
   });
   return beats.map((_, index) =>
     kinds
-      .flatMap((cues, kind) => cues[index].map((cue) => ({ ...cue, weight: cue.weight * gains[kind] })))
+      .flatMap((cues, kind) =>
+        cues[index].map((cue) => ({ fraction: cue.fraction, row: cue.row, weight: cue.weight * gains[kind] })),
+      )
       .sort((a, b) => a.fraction - b.fraction),
   );
 }
@@ -92,7 +94,10 @@ export function stepsOf(timeline: Timeline, { marks, jumpShare = 1 }: Guide, sca
     const say = hasDrums && hasPitch ? 2 : 1;
     const startsBar = beats[index - 1]?.bar !== beat.bar;
     return {
-      ...beat,
+      bar: beat.bar,
+      quarter: beat.quarter,
+      quarters: beat.quarters,
+      writtenSeconds: beat.writtenSeconds,
       hasDrums,
       frames: beat.writtenSeconds * framesPerSecond,
       cues: cues[index],

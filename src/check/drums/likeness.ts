@@ -1,5 +1,5 @@
 // Whether an event sounds like the others at which the score has this drum. No event sees its own label.
-import { type Matrix, matrix } from '../../dsp/matrix.js';
+import { type Matrix, pickRows } from '../../dsp/matrix.js';
 import { leaveOneOut } from '../../dsp/ridge.js';
 import { TIMBRE_BANDS } from '../features.js';
 import { METHOD } from '../method.js';
@@ -31,17 +31,6 @@ export const describe = ({ levels, rises }: Patches): Descriptions => ({
 /** An event that the score does not speak for is predicted, and teaches nothing. */
 const UNLABELLED_PENALTY = 1000;
 
-function weighted(source: Matrix, rows: readonly number[], bandWeights: readonly number[]): Matrix {
-  const { columns } = source;
-  const weights = Float32Array.from({ length: columns }, (_, i) => bandWeights[i % BANDS]);
-  const result = matrix(rows.length, columns);
-  for (let row = 0; row < rows.length; row++) {
-    for (let i = 0, from = rows[row] * columns; i < columns; i++)
-      result.data[row * columns + i] = source.data[from + i] * weights[i];
-  }
-  return result;
-}
-
 /** `wanted` of the sorted indexes, as near as can be to `centre`. */
 function nearest(indexes: readonly number[], centre: number, wanted: number): number[] {
   const from = clamp(firstAtLeast(indexes, centre) - (wanted >> 1), 0, Math.max(0, indexes.length - wanted));
@@ -59,6 +48,7 @@ export function likenessOf(
   const bandWeights = TIMBRE_BANDS.map(({ hz }) =>
     hz >= drum.lowHz / 1.5 && hz <= drum.highHz * 1.5 ? 1 : METHOD.drums.offBand,
   );
+  const weightsFor = ({ columns }: Matrix): number[] => range(columns).map((column) => bandWeights[column % BANDS]);
   const all = range(events.length);
   const [labelled, positives] = [all.filter((i) => events[i].labelled), all.filter((i) => labels[i] > 0)];
   const [first, second, variance] = range(3).map(() => new Float32Array(events.length));
@@ -68,8 +58,8 @@ export function likenessOf(
     const [block, centre] = [all.slice(from, from + size), from + size / 2];
     const rows = [...new Set([...block, ...nearest(labelled, centre, blockEvents), ...nearest(positives, centre, 40)])];
     const views = [
-      { points: weighted(added, rows, bandWeights), ...METHOD.drums.addedKernel },
-      { points: weighted(scene, rows, bandWeights), ...METHOD.drums.sceneKernel },
+      { points: pickRows(added, rows), columnWeights: weightsFor(added), ...METHOD.drums.addedKernel },
+      { points: pickRows(scene, rows), columnWeights: weightsFor(scene), ...METHOD.drums.sceneKernel },
     ];
     const predict = leaveOneOut(
       views,

@@ -63,6 +63,15 @@ export function riseIn({ rises }: Patches, bands: readonly number[]): Float32Arr
   });
 }
 
+/** For each event, the mean over `bands` of the level just before it. */
+export function levelBefore({ levels }: Patches, bands: readonly number[]): Float32Array {
+  return Float32Array.from({ length: levels.rows }, (_, index) => {
+    let total = 0;
+    for (const band of bands) total += levels.data[index * levels.columns + LAGS * BANDS + band];
+    return total / bands.length;
+  });
+}
+
 /** For each event, the sharpest attack near it in the drum's own registers. */
 export function attackIn(
   events: readonly DrumEvent[],

@@ -6,7 +6,7 @@ import { METHOD } from '../method.js';
 import { count, quantile, range } from '../stats.js';
 import { type DrumEvent, has, isAlone, isFirm, isHidden, isMasked } from './events.js';
 import { KIT } from './kit.js';
-import { attackIn, BANDS, bandsIn, LAGS, type Patches, riseIn } from './patches.js';
+import { attackIn, BANDS, bandsIn, LAGS, levelBefore, type Patches, riseIn } from './patches.js';
 
 export interface Screening {
   /** For each event, its attack in this drum's registers, with 1 for the least that counts as one. */
@@ -15,6 +15,8 @@ export interface Screening {
   readonly rises: Float32Array;
   /** For each event, how much of the drum would fit under its spectrum, from 0 to 1. */
   readonly rooms: Float32Array;
+  /** For each event, the level already there in this drum's range, over what the drum usually adds. */
+  readonly dins: Float32Array;
   /** For each event, whether the drum cannot be there, whatever the score says. */
   readonly empty: readonly boolean[];
   /** Whether so many of its notes are empty that the score's word on the others is worth nothing. */
@@ -93,5 +95,19 @@ export function screen(
     ? written.filter((i) => !isFirm(events[i], family) && attacks[i] >= 1 && !isHidden(events[i], family))
     : [];
   const sound = [...new Set([...struck, ...ghosts])].filter((i) => !empty[i]).sort((a, b) => a - b);
-  return { attacks, rises: riseIn(patches, bands), rooms, empty, padded, examples: padded ? sound : written };
+  const rises = riseIn(patches, bands);
+  const usualRise =
+    quantile(
+      models.map((i) => rises[i]),
+      0.35,
+    ) + 1e-6;
+  return {
+    attacks,
+    rises,
+    dins: levelBefore(patches, bands).map((level) => level / usualRise),
+    rooms,
+    empty,
+    padded,
+    examples: padded ? sound : written,
+  };
 }

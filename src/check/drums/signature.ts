@@ -3,7 +3,7 @@ import type { Features, Timbre } from '../features.js';
 import { frameAt } from '../onsets.js';
 import { mean, median } from '../stats.js';
 import type { DrumEvent } from './events.js';
-import { BANDS, bandsIn, LAGS, type Patches, riseIn } from './patches.js';
+import { BANDS, bandsIn, levelBefore, type Patches, riseIn } from './patches.js';
 
 const ZONES = {
   sub: { lowHz: 30, highHz: 110 },
@@ -61,9 +61,7 @@ export function signaturesOf(events: readonly DrumEvent[], patches: Patches, fea
     };
   };
   const lowBands = bandsIn({ lowHz: ZONES.sub.lowHz, highHz: ZONES.body.highHz }, features.topHz);
-  const before = events.map((_, event) =>
-    mean(lowBands.map((band) => patches.levels.data[event * patches.levels.columns + LAGS * BANDS + band])),
-  );
+  const before = levelBefore(patches, lowBands);
   const isBare = median(before.filter((_, event) => events[event].hits.length)) < BARE_LEVEL;
   return { sub: zoneOf('sub'), body: zoneOf('body'), crack: zoneOf('crack'), air: zoneOf('air'), isBare };
 }

@@ -34,16 +34,17 @@ function presenceOf(
   note: TimedNote,
   index: number,
 ): number | undefined {
-  const { heard, absent, leastExamples, leastClarity, leastRoom } = METHOD.drums;
-  const { family, padded, examples, clarity, attacks, rooms } = clues;
+  const { heard, absent, leastExamples, leastClarity, mostDin } = METHOD.drums;
+  const { family, padded, examples, clarity, attacks, dins } = clues;
   const [event, presence] = [scene.events[index], reading.presences[index]];
   if (reading.standIns.has(index)) return presence;
   // The second stroke of a flam has no attack left to show, and a ghost note little.
   const isFaint = isMasked(scene.events, index, family) || (isSoft(note) && event.strength > 0);
   if (isFaint && !padded && presence < heard) return undefined;
   if (clues.empty[index] && (padded || presence <= absent)) {
-    const isSure = attacks[index] < 0.6 || (!isAlone(event, family) && rooms[index] < 0.7 * leastRoom);
-    return isSure ? Math.min(SURE, presence) : LIKELY;
+    // A compressor ducks a cymbal under every kick, and noise buries it, so a whole class of notes may only seem empty.
+    if (padded && (!isAlone(event, family) || dins[index] > mostDin)) return undefined;
+    return attacks[index] < 0.6 && dins[index] < 1 ? Math.min(SURE, presence) : LIKELY;
   }
   if (contrast.addsNothing && !isAlone(event, family))
     return family === 'tom' && isHidden(event, family) ? SURE : undefined;
