@@ -1,8 +1,7 @@
 // Memory over a batch of 200 songs, and the speed of two single-threaded workers beside one. Needs redis-server.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, symlinkSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -13,16 +12,13 @@ import { writeSong } from './support/catalogue.js';
 import { printed, startRedis } from './support/redis.js';
 
 const SONGS = Number(process.env.SONGS ?? 200);
-const WORKER_SONGS = Math.min(SONGS, 60);
 const BARS = 16;
 /** By default V8 compiles and collects on threads of its own, so a worker with one pool thread still uses more than one core. */
 const NODE_FLAGS = [[], ['--single-threaded']];
 
-async function writeCatalogues(folder: string): Promise<void> {
-  await mkdir(join(folder, 'some'));
+async function writeCatalogue(folder: string): Promise<void> {
   for (let seed = 1; seed <= SONGS; seed++) {
-    await writeSong(join(folder, 'all', `${seed}`), seed, BARS);
-    if (seed <= WORKER_SONGS) symlinkSync(join(folder, 'all', `${seed}`), join(folder, 'some', `${seed}`));
+    await writeSong(join(folder, 'songs', `${seed}`), seed, BARS);
   }
 }
 
@@ -30,7 +26,7 @@ async function memory(folder: string): Promise<string> {
   const peaks = [0, 0, 0, 0];
   let done = 0;
   const started = performance.now();
-  const { counts } = await batch(join(folder, 'all'), {
+  const { counts } = await batch(join(folder, 'songs'), {
     evidence: join(folder, 'evidence'),
     onSong() {
       const quarter = Math.floor((done++ / SONGS) * 4);
@@ -49,7 +45,7 @@ async function secondsWith(count: number, flags: readonly string[], folder: stri
   try {
     await Promise.all(workers.map((worker) => printed(worker, 'Ready')));
     const started = performance.now();
-    const { counts } = await batch(join(folder, 'some'), { evidence: mkdtempSync(join(folder, 'evidence-')), redis });
+    const { counts } = await batch(join(folder, 'songs'), { evidence: mkdtempSync(join(folder, 'evidence-')), redis });
     if (counts.broken) throw new Error(`${counts.broken} songs were not checked.`);
     return (performance.now() - started) / 1000;
   } finally {
@@ -60,7 +56,7 @@ async function secondsWith(count: number, flags: readonly string[], folder: stri
 async function scaling(folder: string): Promise<string> {
   const { url, server } = await startRedis(folder);
   try {
-    const rows = [['Node', `${WORKER_SONGS} songs, 1 worker`, '2 workers', 'Speed']];
+    const rows = [['Node', `${SONGS} songs, 1 worker`, '2 workers', 'Speed']];
     for (const flags of NODE_FLAGS) {
       const [one, two] = [await secondsWith(1, flags, folder, url), await secondsWith(2, flags, folder, url)];
       rows.push([flags.join(' ') || 'default', `${one.toFixed(1)} s`, `${two.toFixed(1)} s`, (one / two).toFixed(2)]);
@@ -72,7 +68,7 @@ async function scaling(folder: string): Promise<string> {
 }
 
 // The songs are rendered by a process of their own, so that the synthesiser's memory is not counted.
-if (process.argv[2]) await writeCatalogues(process.argv[2]);
+if (process.argv[2]) await writeCatalogue(process.argv[2]);
 else {
   const folder = mkdtempSync(join(tmpdir(), 'reharm-bench-'));
   try {
