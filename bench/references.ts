@@ -84,8 +84,9 @@ export function nmf(
 
 function ridgeKernel(views: readonly View[], penalties: readonly number[]): Dense {
   const kernel = Dense.diag([...penalties]).add(1);
-  for (const { points, linear, radial, falloff } of views) {
-    const centred = dense(points).center('column');
+  for (const { points, columnWeights = [], linear, radial, falloff } of views) {
+    const scales = indexes(points.columns).map((column) => columnWeights[column] ?? 1);
+    const centred = dense(points).mulRowVector(scales).center('column');
     const products = centred.mmul(centred.transpose());
     const spread = products.trace() / points.rows || 1;
     for (const i of indexes(points.rows)) {

@@ -67,6 +67,14 @@ describe('for a person', () => {
     expect(readdirSync(join(cwd, 'evidence'))).toEqual([`${/^Evidence: (ev-\w{12})$/m.exec(stdout)?.[1]}.json`]);
   });
 
+  test('progress only rises, from 0 to 1', async () => {
+    const shares: number[] = [];
+    await checked(song, { 'kick.wav': kick, 'snare.wav': snare }, {}, { onProgress: (done) => shares.push(done) });
+    expect(shares).toEqual(shares.toSorted((a, b) => a - b));
+    expect([shares[0], shares.at(-1)]).toEqual([0, 1]);
+    expect(new Set(shares).size).toBeGreaterThan(2);
+  });
+
   test('exits 1 when refuted and 3 when inconclusive', async () => {
     const { run } = project({
       'short.json': songOf({ Drums: bars.toSpliced(6, 1) }),

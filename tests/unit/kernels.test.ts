@@ -162,7 +162,13 @@ describe('leave-one-out ridge', () => {
     const random = seeded(count);
     const views = [
       { points: randomMatrix(random, count, 13), linear: 0.5, radial: 0.5, falloff: 1.2 },
-      { points: randomMatrix(random, count, 8), linear: 0, radial: 0.5, falloff: 1.2 },
+      {
+        points: randomMatrix(random, count, 5),
+        columnWeights: [1, 0.35, 0, 2, 1],
+        linear: 0,
+        radial: 0.5,
+        falloff: 1.2,
+      },
     ];
     const labels = new Float32Array(count).map((_, i) => Number(i % 3 === 0));
     return { views, labels, penalties: [...labels].map((_, i) => (i % 7 === 6 ? 1000 : 0.06)) };
