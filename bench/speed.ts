@@ -1,0 +1,142 @@
+// The whole `check` process, with its controls and nothing cached, beside the librosa recipe in the same run.
+// Needs ffmpeg, ../shared, and for the recipe a Python with librosa and mido: PYTHON names it.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { renderAudio } from '../scripts/demo/audio.js';
+import { STEMS, TAB } from '../scripts/demo/paths.js';
+import { asPlayed, plantedFaults, standIn } from '../scripts/demo/pieces.js';
+import { median, range, rounded, shareOf } from '../src/check/stats.js';
+import { print, table } from '../src/cli/output.js';
+import type { CheckRecord } from '../src/evidence/check-record.js';
+import { packagedFile } from '../src/project.js';
+import { readScore } from '../src/score/read.js';
+import { CORPUS, rendered } from './trials/corpus.js';
+import { edited } from './trials/faults.js';
+
+const RUNS = 5;
+const folder = mkdtempSync(join(tmpdir(), 'reharm-speed-'));
+process.on('exit', () => rmSync(folder, { recursive: true }));
+const peakFile = join(folder, 'peak');
+const PEAK_HOOK = `data:text/javascript,import fs from 'node:fs';process.on('exit',()=>fs.writeFileSync(process.env.PEAK_FILE,''+process.resourceUsage().maxRSS))`;
+
+interface Timing {
+  readonly seconds: number;
+  readonly megabytes: number;
+  readonly stdout: string;
+}
+
+/** The median of RUNS, after one run that fills the system's file cache and numba's. */
+function timed(program: string, args: readonly string[]): Omit<Timing, 'megabytes'> {
+  const env = { ...process.env, PEAK_FILE: peakFile, XDG_CACHE_HOME: folder };
+  const runs = range(RUNS + 1).map(() => {
+    const start = performance.now();
+    const { stdout, stderr } = spawnSync(program, args, { env, encoding: 'utf8', maxBuffer: 1 << 28 });
+    if (!stdout) throw new Error(`${args.join(' ')} printed nothing: ${stderr}`);
+    return { stdout, seconds: (performance.now() - start) / 1000 };
+  });
+  return { stdout: runs[0].stdout, seconds: median(runs.slice(1).map((run) => run.seconds)) };
+}
+
+function timedCheck(...args: string[]): Timing {
+  const command = [packagedFile('bin/reharm'), 'check', ...args, '--json', '--evidence', join(folder, 'evidence')];
+  const timing = timed(process.execPath, ['--import', PEAK_HOOK, ...command]);
+  return { ...timing, megabytes: Math.round(Number(readFileSync(peakFile, 'utf8')) / 1024) };
+}
+
+function medley(wantedSeconds: number): {
+  files: string[];
+  played: { lane: number; quarter: number; played: number }[];
+} {
+  const own = join(folder, `medley-${wantedSeconds}`);
+  execFileSync(process.execPath, [join(CORPUS, 'make-medley.mjs'), `${wantedSeconds}`, own]);
+  return {
+    files: [join(own, 'medley.mid'), join(own, 'medley.wav')],
+    played: JSON.parse(readFileSync(join(own, 'medley.json'), 'utf8')),
+  };
+}
+
+function showMedleys(): void {
+  const songs = [55, 120, 545].map(medley);
+  const timings = songs.map(({ files }) => timedCheck(...files, '--no-cache'));
+  const rows = songs.map(({ played }, i) => {
+    const { lanes }: CheckRecord = JSON.parse(timings[i].stdout);
+    const placed = shareOf(played, (note) => {
+      const found = lanes
+        .find((lane) => lane.midi === note.lane)
+        ?.notes.find(({ quarter }) => Math.abs(quarter - note.quarter) < 0.01);
+      return Math.abs((found?.seconds ?? Infinity) - note.played) <= 0.05;
+    });
+    const [audioSeconds, { seconds, megabytes }] = [played[played.length - 1].played, timings[i]];
+    return [
+      Math.round(audioSeconds),
+      rounded(seconds, 2),
+      Math.round(audioSeconds / seconds),
+      megabytes,
+      rounded(placed, 3),
+    ];
+  });
+  print(table([['Medley, s', 'check, s', '× real time', 'Peak MB', 'Placed'], ...rows]));
+
+  const python = process.env.PYTHON ?? 'python3';
+  if (spawnSync(python, ['-c', 'import librosa, mido']).status !== 0) {
+    print(`\nThe librosa recipe was not run: ${python} lacks librosa or mido. Set PYTHON to one that has them.`);
+    return;
+  }
+  const peer = timed(python, [join(CORPUS, '../peers/librosa_peer.py'), ...songs[1].files]);
+  print(
+    `\nThe librosa recipe takes ${rounded(peer.seconds, 2)} s on the second: ${rounded(peer.seconds / timings[1].seconds, 1)} times as long.`,
+  );
+}
+
+/** The demo's 11 synthetic stems and 4 more that separators give, as 44.1 kHz stereo WAV of 96 MB each. */
+async function fifteenStems(): Promise<string> {
+  const written = standIn();
+  await renderAudio(asPlayed(written, plantedFaults(written)), () => undefined);
+  const stems = join(folder, 'stems');
+  mkdirSync(stems);
+  const write = (name: string, ...sources: string[]): string =>
+    rendered(
+      join(stems, `${name}.wav`),
+      ...sources.flatMap((source) => ['-i', join(STEMS, `${source}.wav`)]),
+      '-filter_complex',
+      `amix=${sources.length}`,
+      '-ar',
+      '44100',
+      '-ac',
+      '2',
+    );
+  for (const file of readdirSync(STEMS).filter((name) => name.endsWith('.wav')))
+    write(file.slice(0, -4), file.slice(0, -4));
+  write('drums', 'kick', 'snare', 'hat', 'toms', 'cymbals');
+  write('other_kit', 'hat', 'toms');
+  write('guitar', 'lead', 'rhythm');
+  write('metronome', 'kick');
+  return stems;
+}
+
+async function showStems(): Promise<void> {
+  const [stems, score] = [await fifteenStems(), await readScore(TAB)];
+  const drumsOnly = join(folder, 'drums.json');
+  writeFileSync(
+    drumsOnly,
+    JSON.stringify(edited(score, (notes, track) => (score.tracks[track].kind === 'drums' ? [...notes] : []))),
+  );
+  const one = timedCheck(drumsOnly, join(stems, 'drums.wav'), '--no-cache');
+  const cases = {
+    'one drum track, one stem': one,
+    'nine tracks, 15 stems': timedCheck(TAB, stems, '--no-cache'),
+    'the same, audio cached': timedCheck(TAB, stems),
+  };
+  const rows = Object.entries(cases).map(([name, { seconds, megabytes }]) => [
+    name,
+    rounded(seconds, 2),
+    rounded(seconds / one.seconds, 1),
+    megabytes,
+  ]);
+  print(`\n${table([['Synthetic, 9 minutes', 'check, s', '× the first', 'Peak MB'], ...rows])}`);
+}
+
+showMedleys();
+await showStems();
