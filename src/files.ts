@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { mkdir, readFile } from 'node:fs/promises';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { fileError } from './errors.js';
 
@@ -29,7 +29,8 @@ export async function writeWhole(path: string, data: string | Uint8Array): Promi
   const { default: writeFileAtomic } = await import('write-file-atomic');
   try {
     await mkdir(dirname(path), { recursive: true });
-    await writeFileAtomic(path, typeof data === 'string' ? data : Buffer.from(data));
+    // The library takes a short write, which is how a disk fills, for a whole one. So the bytes go in through its hook.
+    await writeFileAtomic(path, '', { tmpfileCreated: (draft) => writeFile(draft, data) });
   } catch (error) {
     throw fileError(path, error);
   }
