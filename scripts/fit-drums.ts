@@ -81,7 +81,7 @@ const presenceOf = (weights: readonly number[], { values }: Example): number =>
   1 / (1 + Math.exp(-sum(values.map((value, i) => value * weights[i]))));
 
 /** Newton's method, with a ridge on all but the bias. */
-function fit(examples: readonly Example[]): number[] {
+function fitWeights(examples: readonly Example[]): number[] {
   const values = new Matrix(examples.map((example) => example.values));
   const ridge = Matrix.diag(range(values.columns).map((i) => (i ? PENALTY : 0)));
   let weights = range(values.columns).map(() => 0);
@@ -109,10 +109,10 @@ const all = (await Promise.all(songs.flatMap((song) => takes.map((take) => examp
 
 for (const written of [true, false]) {
   const examples = all.filter((example) => example.written === written);
-  const named = fit(examples).map((weight, i) => `${CLUES[i - 1] ?? 'bias'}: ${rounded(weight, 1)}`);
+  const named = fitWeights(examples).map((weight, i) => `${CLUES[i - 1] ?? 'bias'}: ${rounded(weight, 1)}`);
   print(`${written ? 'ifWritten' : 'ifUnwritten'}: { ${named.join(', ')} }`);
   const heldOut = songs.flatMap(({ name }) => {
-    const weights = fit(examples.filter(({ song }) => song !== name));
+    const weights = fitWeights(examples.filter(({ song }) => song !== name));
     const isFlagged = (example: Example): boolean =>
       written ? presenceOf(weights, example) <= METHOD.drums.absent : presenceOf(weights, example) >= 0.5;
     return examples

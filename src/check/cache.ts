@@ -10,6 +10,8 @@ import { METHOD } from './method.js';
 
 /** Enough for the 15 stems of several long songs. The entries used longest ago go first. */
 const MOST_BYTES = 2 ** 30;
+/** An entry starts with the digest of the rest, in hex. */
+const DIGEST_BYTES = 64;
 
 function shared({ rows, columns, data }: Matrix): Matrix {
   const copy = sharedMatrix(rows, columns);
@@ -18,7 +20,10 @@ function shared({ rows, columns, data }: Matrix): Matrix {
 }
 
 async function load(file: string): Promise<Features> {
-  const { sharp, loud, timbre, roll, onsets, ...numbers } = deserialize(await readFile(file)) as Features;
+  const bytes = await readFile(file);
+  const body = bytes.subarray(DIGEST_BYTES);
+  if (bytes.toString('latin1', 0, DIGEST_BYTES) !== sha256(body)) throw new Error(`${file} is damaged.`);
+  const { sharp, loud, timbre, roll, onsets, ...numbers } = deserialize(body) as Features;
   await utimes(file, new Date(), new Date());
   // Each array is a view of the whole file, which would be copied with it to every thread.
   return {
@@ -35,7 +40,8 @@ async function keep(folder: string, name: string, features: Features): Promise<v
   await mkdir(folder, { recursive: true });
   // No fsync: an entry that a crash tears fails to load, and is made again.
   const draft = join(folder, `${name}.${process.pid}-${threadId}`);
-  await writeFile(draft, serialize(features))
+  const body = serialize(features);
+  await writeFile(draft, [sha256(body), body])
     .then(() => rename(draft, join(folder, name)))
     .finally(() => rm(draft, { force: true }));
   const names = (await readdir(folder)).filter((entry) => entry.includes('.features'));

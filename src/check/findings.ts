@@ -103,7 +103,7 @@ export async function findings(
       (note) => !note.placed,
     );
   const doubts = heard.flatMap(({ lane, hearing }, i) =>
-    all[i].verdict || lane.notes.length ? [] : hearing.doubts.map((doubt) => `${laneLabel(lane)}: ${doubt}`),
+    all[i].verdict ? [] : hearing.doubts.map((doubt) => `${laneLabel(lane)}: ${doubt}`),
   );
   const unheld = parts.filter((part) => part.asked && !part.takes.length);
 

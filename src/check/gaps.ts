@@ -12,6 +12,8 @@ export interface FoundGap extends Gap {
   /** Whether the audio shows it. A bar that lies beyond the recording's end is only not shown. */
   readonly certain: boolean;
   readonly span: Span;
+  /** For a rest that only the score or only the recording has: its length. */
+  readonly restBeats?: number;
 }
 
 const spanOf = (bar: Bar, clock: Clock): Span => ({
@@ -21,7 +23,12 @@ const spanOf = (bar: Bar, clock: Clock): Span => ({
 
 function extraBars(bars: readonly Bar[], clock: Clock, heard: readonly Heard[], allJudged: boolean): FoundGap[] {
   const notes = heard.flatMap(({ lane, hearing }) => lane.notes.map((note, i) => ({ ...note, ...hearing.notes[i] })));
-  const [first, last] = [clock.runs[0].fromQuarter, clock.runs[clock.runs.length - 1].toQuarter];
+  // Not the runs' ends: the search may skip a bar only to hang a step over the end of the audio.
+  const placed = notes
+    .filter((note) => note.placed)
+    .map((note) => note.quarter)
+    .sort((a, b) => a - b);
+  const [first, last] = [placed[0], placed[placed.length - 1]];
   const gaps: FoundGap[] = [];
   for (const [number, own] of [...groupBy(notes, (note) => note.bar)].sort(([a], [b]) => a - b)) {
     const isUnplaced = own.every((note) => !note.placed);
@@ -106,10 +113,37 @@ function missingBars(bars: readonly Bar[], clock: Clock, heard: readonly Heard[]
   });
 }
 
+/** Drums keep time through a rest, so a jump with no notes in it is a rest or a meter that the score has wrong. */
+function wrongRests(bars: readonly Bar[], { runs }: Clock, others: readonly FoundGap[]): FoundGap[] {
+  return runs.flatMap((run, i): FoundGap[] => {
+    const before = runs[i - 1];
+    if (!run.followsStrictly || others.some(({ span }) => span.from < run.from + 0.1 && span.to > before.to - 0.1))
+      return [];
+    const quarterSeconds = (before.to - before.from) / (before.toQuarter - before.fromQuarter);
+    const surplus = (run.from - before.to) / quarterSeconds - (run.fromQuarter - before.toQuarter);
+    if (Math.abs(surplus) < METHOD.gaps.leastRestQuarters) return [];
+    const bar = barAt(bars, surplus > 0 ? run.fromQuarter : before.toQuarter);
+    const place = {
+      bar: bar.number,
+      bars: rounded(Math.abs(surplus) / bar.quarters, 2),
+      seconds: rounded(before.to, 3),
+    };
+    const restBeats = Math.max(1, Math.round((Math.abs(surplus) * bar.meter[1]) / 4));
+    return [
+      {
+        kind: surplus > 0 ? 'missing' : 'extra',
+        ...place,
+        certain: false,
+        span: { from: before.to, to: before.to },
+        restBeats,
+      },
+    ];
+  });
+}
+
 /** Unless all lanes were judged, and none is transposed, a bar of absent notes says that a lane is wrong there, not that the bar is. */
 export function findGaps(bars: readonly Bar[], clock: Clock, heard: readonly Heard[], allJudged: boolean): FoundGap[] {
-  return [
-    ...extraBars(bars, clock, heard, allJudged && !heard.some(({ hearing }) => hearing.faults.length)),
-    ...missingBars(bars, clock, heard),
-  ].sort((a, b) => a.seconds - b.seconds);
+  const isBlamed = allJudged && !heard.some(({ hearing }) => hearing.faults.length);
+  const gaps = [...extraBars(bars, clock, heard, isBlamed), ...missingBars(bars, clock, heard)];
+  return [...gaps, ...wrongRests(bars, clock, gaps)].sort((a, b) => a.seconds - b.seconds);
 }

@@ -23,7 +23,7 @@ export const METHOD = {
     leastStrength: 0.03,
     leastGapSeconds: 0.025,
     /** How long before a click its novelty peaks, as tests/unit/onsets.test.ts measures it. */
-    latencySeconds: -0.002,
+    latencySeconds: -0.0005,
     /** How far from the clock a note's onset may lie. */
     toleranceSeconds: 0.055,
   },
@@ -194,5 +194,7 @@ export const METHOD = {
     crowdedBar: 0.3,
     /** A missing bar refutes when this share of a usual bar's notes is clearly heard in it. */
     sureShareOfBar: 0.6,
+    /** A shorter wait is a drummer's breath. */
+    leastRestQuarters: 0.7,
   },
 } as const;

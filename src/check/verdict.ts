@@ -16,7 +16,7 @@ export interface Measurements {
   readonly gaps: readonly FoundGap[];
   /** The summed presence of hits too faint to be called unwritten, and the notes that lie beyond the audio's ends. */
   readonly unseen: number;
-  /** Doubts about lanes too small for a verdict of their own. */
+  /** Doubts that no lane's verdict carries: about small lanes, and about stems that no track has. */
   readonly doubts: readonly string[];
 }
 
@@ -31,6 +31,10 @@ export function totalsOf(lanes: readonly JudgedLane[]): CheckRecord['totals'] {
 
 function describeGap(gap: FoundGap, bars: readonly Bar[]): string {
   const [first, last] = [bars[gap.bar - 1], bars[gap.bar + gap.bars - 2]];
+  if (gap.restBeats) {
+    const what = gap.kind === 'missing' ? 'The recording has about' : 'The score has about';
+    return `${what} ${plural(gap.restBeats, 'beat')} more at ${barLabel(first)} (${clockTime(gap.seconds)}). Correct the rest or the meter there, or write a fermata.`;
+  }
   if (gap.kind === 'missing') {
     const place = first ? `at or before ${barLabel(first)}` : 'after the last bar';
     return `About ${plural(gap.bars, 'bar')} of playing at ${clockTime(gap.seconds)}, ${place}, ${gap.bars === 1 ? 'is' : 'are'} not in the score.`;

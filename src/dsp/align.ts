@@ -16,6 +16,8 @@ interface Place {
 
 /** The window starts wide enough for any start, and narrows from this step on. */
 const WIDE_STEPS = 64;
+/** How far under the best value the window may lie. With no bound it falls behind the path of a long song. */
+const MOST_LAG = 32;
 
 /** The best path. It may begin and end anywhere in the audio, and anywhere in the score at the audio's two ends. */
 export function align(gains: Matrix, steps: readonly Step[], windowFrames: number): Path {
@@ -38,7 +40,7 @@ export function align(gains: Matrix, steps: readonly Step[], windowFrames: numbe
     trellis.jump(step);
     boundaries.push(trellis.boundary());
     // A repeated verse fits in several places. The window stays with the first, which leaves room for the rest.
-    trellis.advance(step, windowAround(trellis.nearBest(0, 4 + index / 16).frame, index + 1));
+    trellis.advance(step, windowAround(trellis.nearBest(0, Math.min(4 + index / 16, MOST_LAG)).frame, index + 1));
     const leaving = trellis.nearBest(index === steps.length - 1 ? margin : margin + gains.columns, 0);
     if (leaving.value >= end.value) end = { ...leaving, boundary: index + 1 };
   }

@@ -110,7 +110,7 @@ describe('what cannot tell', () => {
     }
   });
 
-  test.for([3])('the first %i bars of a take neither support nor refute the right score', async (count) => {
+  test.for([3, 9])('the first %i bars of a take neither support nor refute the right score', async (count) => {
     const samples = take.samples.subarray(0, Math.round((take.barSeconds[count] - 0.05) * SAMPLE_RATE));
     const record = await checked(song, { 'drums.wav': wavFile(samples) });
     expect(record.verdict).toBe('inconclusive');

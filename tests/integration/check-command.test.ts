@@ -137,6 +137,7 @@ describe('the cache', () => {
   test.for<[string, (bytes: Buffer) => Buffer]>([
     ['cut off', (bytes) => bytes.subarray(0, bytes.length >> 1)],
     ['overwritten', (bytes) => bytes.fill('?')],
+    ['holed', (bytes) => bytes.fill(0, bytes.length >> 1, (bytes.length >> 1) + 65_536)],
   ])('an entry that is %s changes nothing', async ([, damage]) => {
     const { cwd, json } = project();
     const { id } = await json('tab.json drums.wav');
@@ -228,7 +229,7 @@ describe('bad input', () => {
     expect(existsSync(join(cwd, 'evidence'))).toBe(false);
   });
 
-  test.for([0])('a disk with room for %i blocks leaves no part of the record', (blocks) => {
+  test.for([0, 4])('a disk with room for %i blocks leaves no part of the record', (blocks) => {
     const { cwd } = project();
     // A limit on file size cuts a write short just as a full disk does, once its signal is ignored.
     const node = [process.execPath, '--import', 'data:text/javascript,process.on("SIGXFSZ", () => {})'];

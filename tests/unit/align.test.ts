@@ -98,3 +98,15 @@ test('never takes a step longer or shorter than its reach allows', () => {
   expect(lengths.length).toBeGreaterThan(0);
   expect(lengths.filter((length) => length < 23 || length > 26)).toEqual([]);
 });
+
+test.for([
+  [5000, 1],
+  [2400, 0.5],
+  [1500, 0.3],
+])('keeps the path in its window for %i steps whose cues earn %f each', ([count, earned]) => {
+  const steps = randomSteps(seeded(count), count, ROWS);
+  const { gains, starts } = planted(steps, {});
+  gains.data.set(gains.data.map((gain) => gain * earned));
+  const { spans } = align(gains, steps, 4500);
+  expect(starts.findIndex((from, i) => spans[i]?.from !== from)).toBe(-1);
+});

@@ -247,7 +247,7 @@ describe('gaps', () => {
     ['a bar of absent notes', { hear: (bar) => (bar === 3 ? ABSENT : HEARD) }, ['1 extra at 3']],
     ['the same, in only one of the lanes', { hear: (bar) => (bar === 3 ? ABSENT : HEARD), allJudged: false }, []],
     ['a bar of unclear notes', { hear: (bar) => (bar === 3 ? UNCLEAR : HEARD) }, ['1 extra at 3?']],
-    ['a silent pause', { startOf: waiting }, []],
+    ['a silent pause, which is a rest that the score lacks', { startOf: waiting }, ['1 missing at 5?']],
     ['a pause full of playing', { startOf: waiting, strays: eighths(18) }, ['1 missing at 5']],
     ['a pause full of faint hits', { startOf: waiting, strays: eighths(18, 0.45) }, ['1 missing at 5?']],
     ['playing in a bar of rests', { emptyBar: 4, strays: eighths(16) }, ['1 missing at 4']],

@@ -1,7 +1,7 @@
 // Where each position of the score lies in the recording.
 import type { Span } from '../../dsp/trellis.js';
 import { indexAt, writtenSeconds } from '../../score/time.js';
-import { median } from '../stats.js';
+import { firstAtLeast, median } from '../stats.js';
 import type { FoundBeat } from './search.js';
 import type { Timeline } from './steps.js';
 
@@ -9,6 +9,8 @@ import type { Timeline } from './steps.js';
 export interface Run extends Span {
   readonly fromQuarter: number;
   readonly toQuarter: number;
+  /** Whether it follows on from the run before in strict time: drums on both sides, and no fermata. */
+  readonly followsStrictly?: boolean;
 }
 
 export interface Clock {
@@ -45,7 +47,7 @@ export function clockOf({ tempos }: Timeline, beats: readonly FoundBeat[]): Cloc
   const [first, last] = [placed[0], placed[placed.length - 1]];
   const [firstPace, lastPace] = [paceOf(placed.slice(0, 8)), paceOf(placed.slice(-8))];
   const lastQuarter = last.quarter + last.quarters;
-  const starts = placed.map(({ span }) => ({ quarter: span.from }));
+  const starts = placed.map(({ span }) => span.from);
 
   function secondsAt(quarter: number): number {
     if (quarter < first.quarter) return first.span.from - firstPace * (written(first.quarter) - written(quarter));
@@ -58,7 +60,7 @@ export function clockOf({ tempos }: Timeline, beats: readonly FoundBeat[]): Cloc
   }
 
   function quarterAt(seconds: number): number {
-    const { span, quarter, quarters } = placed[indexAt(starts, seconds)];
+    const { span, quarter, quarters } = placed[Math.max(0, firstAtLeast(starts, seconds) - 1)];
     const fraction = (seconds - span.from) / (span.to - span.from);
     return quarter + quarters * (quarter === last.quarter ? fraction : Math.min(1, fraction));
   }
@@ -68,13 +70,15 @@ export function clockOf({ tempos }: Timeline, beats: readonly FoundBeat[]): Cloc
     return quarter > beat.quarter - 1e-6 && quarter < beat.quarter + beat.quarters - 1e-6;
   }
 
-  const runOf = (run: readonly PlacedBeat[]): Run => {
+  const runOf = (run: readonly PlacedBeat[], index: number): Run => {
+    const followsStrictly = run[0].hasDrums && !run[0].followsFermata && runs[index - 1]?.at(-1)?.hasDrums;
     const end = run[run.length - 1];
     return {
       from: run[0].span.from,
       to: end.span.to,
       fromQuarter: run[0].quarter,
       toQuarter: end.quarter + end.quarters,
+      followsStrictly,
     };
   };
   return { secondsAt, quarterAt, holds, runs: runs.map(runOf) };

@@ -17,6 +17,7 @@ export interface Fit {
 
 export interface FoundBeat extends Beat {
   readonly hasDrums: boolean;
+  readonly followsFermata?: boolean;
   /** How far its own marks match above chance. None for a beat with no marks. */
   readonly lead?: number;
   /** Seconds. None for a beat that the audio does not hold. */
@@ -107,7 +108,7 @@ export function search(timeline: Timeline, guide: Guide, scramble?: Scramble): F
       return { label: `the clock ${size} ${sign < 0 ? 'earlier' : 'later'}`, fit: fitOf(curves, means, steps, moved) };
     }),
   );
-  const beats = steps.map(({ bar, quarter, quarters, writtenSeconds, hasDrums }, i) => {
+  const beats = steps.map(({ bar, quarter, quarters, writtenSeconds, hasDrums, followsFermata }, i) => {
     const span = spans[i] && { from: spans[i].from / framesPerSecond, to: spans[i].to / framesPerSecond };
     const { match, chance } = fitOf(curves, means, [steps[i]], [spans[i]]);
     return {
@@ -116,6 +117,7 @@ export function search(timeline: Timeline, guide: Guide, scramble?: Scramble): F
       quarters,
       writtenSeconds,
       hasDrums,
+      followsFermata,
       span,
       lead: steps[i].cues.length ? match - chance : undefined,
     };

@@ -18,6 +18,7 @@ export interface Beat {
 
 export interface ScoreStep extends Step, Beat {
   readonly hasDrums: boolean;
+  readonly followsFermata: boolean;
 }
 
 /** A step's marks are moved to this grid, which holds both sixteenths and triplets. */
@@ -99,6 +100,7 @@ export function stepsOf(timeline: Timeline, { marks, jumpShare = 1 }: Guide, sca
       quarters: beat.quarters,
       writtenSeconds: beat.writtenSeconds,
       hasDrums,
+      followsFermata: afterFermata.has(index),
       frames: beat.writtenSeconds * framesPerSecond,
       cues: cues[index],
       reach: rules.reach,

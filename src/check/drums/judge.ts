@@ -53,7 +53,8 @@ function judgeFamily(scene: Scene, clues: FamilyClues, reading: Reading, lanes: 
       contrast.addsNothing && 'The strokes that it shares with other drums sound the same without it.',
       contrast.unproved > Math.max(3, METHOD.drums.mostUnproved * own.length) &&
         `${contrast.unproved} of the strokes that it shares with other drums do not show it.`,
-      unstruck > METHOD.drums.mostUnstruck * own.length && `${unstruck} of its notes have no attack of their own.`,
+      unstruck > Math.max(4, METHOD.drums.mostUnstruck * own.length) &&
+        `${unstruck} of its notes have no attack of their own.`,
     ].filter((doubt) => typeof doubt === 'string');
     const isTrusted = isPlain || (!isUnlearnt && !contrast.addsNothing);
     const strays = (straysOf.get(lane) ?? []).map(({ seconds, presence }) => ({

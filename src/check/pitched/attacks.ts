@@ -2,7 +2,7 @@
 import type { Stray, TimedLane, TimedNote } from '../hearing.js';
 import { METHOD } from '../method.js';
 import { matchOnsets, type Onsets } from '../onsets.js';
-import { bestOf, firstAtLeast, median, range, shareOf, within } from '../stats.js';
+import { bestOf, firstAtLeast, groupBy, median, range, shareOf, within } from '../stats.js';
 import { meanOver } from './notes.js';
 import { type PianoRoll, strengthsOf } from './piano-roll.js';
 
@@ -42,26 +42,36 @@ export interface Strikes {
 }
 
 export function strikesOf(lanes: readonly TimedLane[], onsets: Onsets): Strikes {
-  const notes = lanes.flatMap((lane) => lane.notes.filter((note) => note.placed));
-  const times = [...new Set(notes.map((note) => note.seconds))].sort((a, b) => a - b);
+  const notes = lanes.flatMap((lane) => lane.notes.filter((note) => note.placed)).sort((a, b) => a.seconds - b.seconds);
+  const chords = [...groupBy(notes, (note) => note.seconds).values()];
+  const times = chords.map(([{ seconds }]) => seconds);
   const matches = matchOnsets(times, onsets, METHOD.onsets.toleranceSeconds);
   const strengths = matches.map((onset) => onsets.strengths[onset] ?? 0);
-  const usual = median(strengths);
+  // The norm comes from changes of pitch, so that a score cannot lower it by writing one note as many.
+  const changes = strengths.filter((_, i) =>
+    chords[i].some(({ pitch }) => !chords[i - 1]?.some((before) => before.pitch === pitch)),
+  );
+  const usual = median(changes);
+  const isStruck = shareOf(changes, (strength) => strength > LEAST_ATTACK) > 0.7;
   const onsetOf = new Map(
     times.flatMap((time, i) =>
-      strengths[i] > Math.max(0.04, usual / 6) ? [[time, onsets.seconds[matches[i]]] as const] : [],
+      strengths[i] > Math.max(0.04, usual / 8) ? [[time, onsets.seconds[matches[i]]] as const] : [],
     ),
   );
-  const isStruck = shareOf(strengths, (strength) => strength > LEAST_ATTACK) > 0.7;
 
-  const busy = notes.filter((note) => note.roll || note.glide);
+  const busy = new Set<number>();
+  for (const note of notes.filter(({ roll, glide }) => roll || glide)) {
+    for (let onset = firstAtLeast(onsets.seconds, note.seconds); onsets.seconds[onset] < note.endSeconds; onset++)
+      busy.add(onset);
+  }
   const extra = [...onsets.seconds].filter(
     (seconds, onset) =>
       isStruck &&
-      onsets.strengths[onset] > 0.7 * usual &&
+      onsets.strengths[onset] > Math.max(LEAST_ATTACK, usual / 3) &&
+      seconds > times[0] &&
+      seconds < times[times.length - 1] &&
       !within(times, seconds, 0.09).length &&
-      firstAtLeast(times, seconds) % times.length > 0 &&
-      !busy.some((note) => seconds > note.seconds && seconds < note.endSeconds),
+      !busy.has(onset),
   );
   return { onsetOf, isStruck, extra: extra.map((seconds) => ({ seconds, presence: 0.4 })) };
 }

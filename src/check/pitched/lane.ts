@@ -57,9 +57,11 @@ function hearNote(
   const presence = relative / (relative + halfPresence + (0.25 * rival) / (strongest + HUSH));
   if (shareIn(sounding) >= heardShare && presence >= heard) {
     const rise = riseSeconds(roll, note, own);
-    const needsStrike = isOwnStem && strikes.isStruck && !note.legato && !note.grace;
+    const needsStrike = strikes.isStruck && !note.legato && !note.grace;
     if (needsStrike && (strike ?? rise) === undefined) return UNCLEAR;
-    return { status: 'heard', presence, onsetSeconds: strikes.isStruck ? (strike ?? rise) : rise };
+    // A bowed or blown note swells, so the rise of its pitch alone is a worse time than the clock's.
+    const isOwnStrike = strikes.isStruck || Math.abs((strike ?? Infinity) - (rise ?? 0)) < 0.03;
+    return { status: 'heard', presence, onsetSeconds: isOwnStrike ? strike : undefined };
   }
 
   const isFaint = note.grace || note.ghost || note.glide || note.endSeconds - note.seconds < SHORTEST_SECONDS;
@@ -90,7 +92,12 @@ function lagOf({ roll }: Scene, notes: readonly TimedNote[]): number {
 }
 
 export function hearLane(scene: Scene, lane: TimedLane): Omit<LaneHearing, 'strays'> {
-  const pitched = lane.notes.filter((note) => note.placed && !note.dead && strengthsOf(scene.roll, note.pitch));
+  // One sound cannot bear out the same note twice.
+  const isTwin = (note: TimedNote, i: number): boolean =>
+    lane.notes[i - 1]?.quarter === note.quarter && lane.notes[i - 1].pitch === note.pitch;
+  const pitched = lane.notes.filter(
+    (note, i) => note.placed && !note.dead && !isTwin(note, i) && strengthsOf(scene.roll, note.pitch),
+  );
   const soundings = new Map(pitched.map((note) => [note, soundingOfNote(scene, lane, note)]));
   const shares = [...soundings.values()].map(shareIn);
   const norm = {

@@ -48,7 +48,7 @@ function runsAt(roll: PianoRoll, expected: Expected, pitch: number): StrayPitch[
 
 /** Far above the highest written note there are only upper partials. */
 export function findStrays(roll: PianoRoll, expected: Expected, highestPitch: number): StrayPitch[] {
-  return range(Math.min(PITCHES, Math.max(0, highestPitch + 13 - LOWEST_PITCH)))
+  return range(Math.min(PITCHES, Math.max(0, highestPitch + 25 - LOWEST_PITCH)))
     .flatMap((row) => runsAt(roll, expected, LOWEST_PITCH + row))
     .sort((a, b) => a.seconds - b.seconds);
 }

@@ -1,0 +1,47 @@
+import { expect, test } from 'vitest';
+import { render, wavFile } from '../../scripts/synth/render.js';
+import type { Note, Score } from '../../src/score/ir.js';
+import { barsOf, checked, drumBar, lineBar, songOf, takeOf } from '../support/takes.js';
+
+const bars = barsOf(14, drumBar);
+const drums = songOf({ Drums: bars });
+const line = songOf({ Piano: barsOf(12, lineBar) });
+const REST = { quarters: 4, notes: [] };
+
+function withNotes(change: (note: Note, index: number) => Note[]): Score {
+  const notes = line.tracks[0].notes.flatMap(change).sort((a, b) => a.quarter - b.quarter || a.pitch - b.pitch);
+  return { ...line, tracks: [{ ...line.tracks[0], notes }] };
+}
+const eighths = withNotes((note) =>
+  [0, 0.5].map((later) => ({ ...note, quarter: note.quarter + later, quarters: 0.5 })),
+);
+const twoPlayers = { ...line, tracks: [line.tracks[0], { ...line.tracks[0], name: 'Flute', program: 73 }] };
+
+test.for<[string, Score, Score, string]>([
+  ['each quarter written as two eighths', eighths, line, 'piano.wav'],
+  ['each two eighths written as a quarter', line, eighths, 'piano.wav'],
+  ['a high voice left out', line, withNotes((note, i) => [note, { ...note, pitch: 84 + ((5 * i) % 7) }]), 'piano.wav'],
+  ['every note written twice', withNotes((note) => [note, note]), line, 'piano.wav'],
+  ['a copy of the line for an instrument that does not play', twoPlayers, line, 'mix.wav'],
+  ['a bar of rests that is not played', songOf({ Drums: bars.toSpliced(6, 0, REST) }), drums, 'drums.wav'],
+  ['two silent bars left out', drums, songOf({ Drums: bars.toSpliced(6, 0, REST, REST) }), 'drums.wav'],
+  ['a 5/4 bar written in 4/4', drums, songOf({ Drums: bars.with(6, { ...bars[6], quarters: 5 }) }), 'drums.wav'],
+])('a score with %s is not supported', async ([, written, played, file]) => {
+  expect((await checked(written, { [file]: takeOf(played).wav })).verdict).not.toBe('supported');
+});
+
+test('a small lane whose own stem is silent is not supported', async () => {
+  const band = songOf({ Drums: barsOf(12, drumBar), Piano: barsOf(12, lineBar) });
+  const { tracks, endSeconds, samples } = takeOf(band);
+  const [kit, piano] = tracks.map((track) => wavFile(render([track], endSeconds + 1)));
+  const notes = Array.from({ length: 11 }, (_, i) => ({
+    bar: i + 1,
+    quarter: 4 * i,
+    quarters: 1,
+    pitch: 40,
+    velocity: 90,
+  }));
+  const score: Score = { ...band, tracks: [...band.tracks, { name: 'Bass', kind: 'pitched', program: 33, notes }] };
+  const audio = { 'drums.wav': kit, 'piano.wav': piano, 'bass.wav': wavFile(new Float32Array(samples.length)) };
+  expect((await checked(score, audio)).verdict).not.toBe('supported');
+});
