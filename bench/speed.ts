@@ -7,11 +7,11 @@ import { join } from 'node:path';
 import { renderAudio } from '../scripts/demo/audio.js';
 import { STEMS, TAB } from '../scripts/demo/paths.js';
 import { asPlayed, plantedFaults, standIn } from '../scripts/demo/pieces.js';
-import { median, range, rounded, shareOf } from '../src/check/stats.js';
 import { print, table } from '../src/cli/output.js';
 import type { CheckRecord } from '../src/evidence/check-record.js';
 import { packagedFile } from '../src/project.js';
 import { readScore } from '../src/score/read.js';
+import { median, range, rounded, shareOf } from '../src/stats.js';
 import { CORPUS, rendered } from './trials/corpus.js';
 import { edited } from './trials/faults.js';
 

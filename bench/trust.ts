@@ -5,9 +5,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { check } from '../src/check/check.js';
-import { count, groupBy } from '../src/check/stats.js';
 import { table } from '../src/cli/output.js';
 import type { CheckRecord } from '../src/evidence/check-record.js';
+import { count, groupBy } from '../src/stats.js';
 import { CORPUS, DRUM_TAKES, rendered, type Song, songsOf } from './trials/corpus.js';
 import { drumTrials, pitchedTrials, type Trial } from './trials/traps.js';
 

@@ -11,12 +11,13 @@ import { type DrumEvent, eventsOf, has } from '../src/check/drums/events.js';
 import { KIT } from '../src/check/drums/kit.js';
 import { analyse } from '../src/check/features.js';
 import { METHOD } from '../src/check/method.js';
-import { bestOf, count, range, rounded, seeded, sum, within } from '../src/check/stats.js';
 import { timedLane } from '../src/check/timed.js';
 import { print } from '../src/cli/output.js';
+import { seeded } from '../src/random.js';
 import { type DrumFamily, drumFamily } from '../src/score/drums.js';
 import type { Note } from '../src/score/ir.js';
 import { lanesOf } from '../src/score/lanes.js';
+import { bestOf, count, range, rounded, sum, within } from '../src/stats.js';
 
 const VARIANTS = 8;
 const PENALTY = 2;

@@ -1,8 +1,10 @@
 // Ways to make a right score wrong.
-import { groupBy, range, shuffled } from '../../src/check/stats.js';
+
+import { shuffled } from '../../src/random.js';
 import { drumFamily } from '../../src/score/drums.js';
 import type { Note, Score } from '../../src/score/ir.js';
 import { barAt, endQuarter } from '../../src/score/time.js';
+import { groupBy, range } from '../../src/stats.js';
 
 export function edited(score: Score, edit: (notes: readonly Note[], track: number) => Note[]): Score {
   const tracks = score.tracks.map((track, index) => {

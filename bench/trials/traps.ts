@@ -1,9 +1,10 @@
 // Seeded trials in which the score is not what the audio plays. None may be supported.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { range, seeded } from '../../src/check/stats.js';
+import { seeded } from '../../src/random.js';
 import { drumFamily } from '../../src/score/drums.js';
 import type { Note, Score } from '../../src/score/ir.js';
+import { range } from '../../src/stats.js';
 import { DRUM_TAKES, type DrumTake, playedNotes, rendered, type Song } from './corpus.js';
 import { drumNotes, edited, fillFor, largeLanes, noteAt, withBarTimes, withSlips } from './faults.js';
 

@@ -1,11 +1,11 @@
 // Would a wrong recording have scored as well? Each control goes through the same search as the take.
 import type { Control } from '../evidence/check-record.js';
+import { rounded } from '../stats.js';
 import type { Guide, Voice } from './clock/guide.js';
 import type { Fit, Found } from './clock/search.js';
 import type { Timeline } from './clock/steps.js';
 import type { Features } from './features.js';
 import { METHOD } from './method.js';
-import { rounded } from './stats.js';
 import type { CheckPool } from './tasks.js';
 
 export interface Tried extends Pick<Control, 'kind' | 'label' | 'input'> {

@@ -3,6 +3,7 @@ import type { CheckRecord, PlacedBar, UnwrittenNote } from '../evidence/check-re
 import type { Bar, Score } from '../score/ir.js';
 import { laneLabel } from '../score/lanes.js';
 import { barAt, endQuarter } from '../score/time.js';
+import { count, groupBy, mean, rounded, sum } from '../stats.js';
 import type { Clock } from './clock/clock.js';
 import type { FoundBeat } from './clock/search.js';
 import { type Recording, ratioOf, runControls } from './controls.js';
@@ -10,8 +11,7 @@ import type { Stray } from './hearing.js';
 import { judgedLane } from './lane-verdict.js';
 import type { Heard } from './listen.js';
 import { METHOD } from './method.js';
-import { hear } from './sitting.js';
-import { count, groupBy, mean, rounded, sum } from './stats.js';
+import { judgeOnBestClock } from './passes.js';
 import { leftOutStems, type Part, type Take } from './takes.js';
 import type { CheckPool } from './tasks.js';
 import { decide, totalsOf } from './verdict.js';
@@ -81,7 +81,7 @@ export async function findings(
     .map(({ lane, takes: own }) => ({ lane, sources: own.map((take) => take.features) }));
   const found = await pool('locate', timeline, voices);
   const [{ clock, heard, gaps }, controls] = await Promise.all([
-    hear({ timeline, voices, parts, takes }, found, pool),
+    judgeOnBestClock({ timeline, voices, parts, takes }, found, pool),
     runControls(timeline, voices, found, recordings, pool),
   ]);
 

@@ -3,10 +3,10 @@ import type { Span } from '../dsp/trellis.js';
 import type { Gap } from '../evidence/check-record.js';
 import type { Bar } from '../score/ir.js';
 import { barAt } from '../score/time.js';
+import { count, groupBy, median, rounded, shareOf, within } from '../stats.js';
 import type { Clock } from './clock/clock.js';
 import type { Heard } from './listen.js';
 import { METHOD } from './method.js';
-import { count, groupBy, median, rounded, shareOf, within } from './stats.js';
 
 export interface FoundGap extends Gap {
   /** Whether the audio shows it. A bar that lies beyond the recording's end is only not shown. */

@@ -1,9 +1,9 @@
 // One lane's entry in the record: its counts, its residuals, its density guards and its verdict.
 import type { JudgedLane, JudgedNote, UnwrittenNote } from '../evidence/check-record.js';
+import { count, median, quantile, rounded, sum } from '../stats.js';
+import { percent, plural } from '../words.js';
 import type { LaneHearing, TimedLane } from './hearing.js';
 import { METHOD } from './method.js';
-import { count, median, quantile, rounded, sum } from './stats.js';
-import { percent, plural } from './words.js';
 
 export const disputedIn = ({ notes, unwritten }: Pick<JudgedLane, 'notes' | 'unwritten'>): number =>
   count(notes, (note) => note.status === 'absent') + unwritten.length;

@@ -1,10 +1,10 @@
 // Hands each audio file, with the lanes that it may hold, to the judges.
 import { drumFamily } from '../score/drums.js';
 import { sameLane } from '../score/lanes.js';
+import { bestOf, count } from '../stats.js';
 import type { Clock } from './clock/clock.js';
 import { type LaneHearing, type TimedLane, unheard } from './hearing.js';
 import { METHOD } from './method.js';
-import { bestOf, count } from './stats.js';
 import { familiesIn, isKitPiece, type Part, type Take } from './takes.js';
 import type { CheckPool } from './tasks.js';
 import { timedLane } from './timed.js';

@@ -2,8 +2,8 @@
 import { type Matrix, matrix, rowOf } from '../dsp/matrix.js';
 import { bandLevels, novelty } from '../dsp/novelty.js';
 import type { Band } from '../dsp/stft.js';
+import { lessLocalMean, sum, within } from '../stats.js';
 import { METHOD } from './method.js';
-import { lessLocalMean, sum, within } from './stats.js';
 
 /** The rows of a novelty matrix. */
 export const REGISTER = { low: 0, body: 1, middle: 2, high: 3 } as const;

@@ -3,11 +3,11 @@ import type { CheckRecord, Control, JudgedLane, JudgedNote } from '../evidence/c
 import type { Bar } from '../score/ir.js';
 import { laneLabel } from '../score/lanes.js';
 import { barLabel } from '../score/position.js';
+import { count, groupBy, median, sum } from '../stats.js';
+import { clockTime, percent, plural } from '../words.js';
 import type { FoundGap } from './gaps.js';
 import { certainIn, clearlyOver } from './lane-verdict.js';
 import { METHOD } from './method.js';
-import { count, groupBy, median, sum } from './stats.js';
-import { clockTime, percent, plural } from './words.js';
 
 export interface Measurements {
   readonly bars: readonly Bar[];

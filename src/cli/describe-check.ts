@@ -1,9 +1,9 @@
 // A check's record, for a person.
 import { basename } from 'node:path';
-import { clockTime, plural } from '../check/words.js';
 import type { CheckRecord, JudgedLane } from '../evidence/check-record.js';
 import { laneLabel } from '../score/lanes.js';
 import { positionLabel } from '../score/position.js';
+import { clockTime, plural } from '../words.js';
 import { table } from './output.js';
 
 const MOST_LISTED = 40;

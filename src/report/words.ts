@@ -1,9 +1,10 @@
 // The signs and words that all pages share. No state is told by its colour alone.
-import { clockTime } from '../check/words.js';
+
 import type { Verdict } from '../evidence/common.js';
 import type { EvidenceRecord } from '../evidence/record.js';
 import { drumName } from '../score/drums.js';
 import type { LaneId } from '../score/lanes.js';
+import { clockTime } from '../words.js';
 import { type Html, html } from './html.js';
 
 export type Tone = Verdict | 'stale' | 'neutral';

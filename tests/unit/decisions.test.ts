@@ -5,11 +5,11 @@ import { type FoundGap, findGaps } from '../../src/check/gaps.js';
 import type { LaneHearing, NoteHearing } from '../../src/check/hearing.js';
 import { judgedLane } from '../../src/check/lane-verdict.js';
 import type { Heard } from '../../src/check/listen.js';
-import { range } from '../../src/check/stats.js';
 import { timedLane } from '../../src/check/timed.js';
 import { decide, type Measurements } from '../../src/check/verdict.js';
 import type { Control } from '../../src/evidence/check-record.js';
 import type { Bar } from '../../src/score/ir.js';
+import { range } from '../../src/stats.js';
 
 const barsOf = (count: number): Bar[] =>
   range(count).map((i) => ({ number: i + 1, written: i + 1, quarter: 4 * i, quarters: 4, meter: [4, 4] }));

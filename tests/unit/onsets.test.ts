@@ -4,8 +4,8 @@ import { seeded } from '../../scripts/synth/random.js';
 import { TIMING_BANDS } from '../../src/check/features.js';
 import { METHOD } from '../../src/check/method.js';
 import { findAttacks, matchOnsets } from '../../src/check/onsets.js';
-import { mean } from '../../src/check/stats.js';
 import { Stft } from '../../src/dsp/stft.js';
+import { mean } from '../../src/stats.js';
 
 function onsetsIn(samples: Float32Array, sampleRate: number) {
   const { timingSeconds: windowSeconds, framesPerSecond } = METHOD.spectra;

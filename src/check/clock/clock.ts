@@ -1,7 +1,7 @@
 // Where each position of the score lies in the recording.
 import type { Span } from '../../dsp/trellis.js';
 import { indexAt, writtenSeconds } from '../../score/time.js';
-import { firstAtLeast, median } from '../stats.js';
+import { firstAtLeast, median } from '../../stats.js';
 import type { FoundBeat } from './search.js';
 import type { Timeline } from './steps.js';
 

@@ -3,12 +3,12 @@ import { type Matrix, rowOf, sharedMatrix } from '../../dsp/matrix.js';
 import { type DrumFamily, drumFamily } from '../../score/drums.js';
 import type { Note } from '../../score/ir.js';
 import type { Lane } from '../../score/lanes.js';
+import { groupBy, sum } from '../../stats.js';
 import { isSoft } from '../drums/kit.js';
 import type { Features } from '../features.js';
 import { METHOD } from '../method.js';
 import { REGISTER } from '../onsets.js';
 import { type PianoRoll, strengthsOf } from '../pitched/piano-roll.js';
-import { groupBy, sum } from '../stats.js';
 
 /** A lane and the audio that may hold it. */
 export interface Voice {

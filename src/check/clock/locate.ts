@@ -1,6 +1,7 @@
 // Finds the score in some audio, allowing for tracks that are written in another key.
+
+import { groupBy } from '../../stats.js';
 import { likelyShift } from '../pitched/transposition.js';
-import { groupBy } from '../stats.js';
 import { buildGuide, type Guide, type Voice } from './guide.js';
 import { type Found, search } from './search.js';
 import type { Timeline } from './steps.js';

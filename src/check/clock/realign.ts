@@ -3,9 +3,9 @@
 import { matrix, rowOf } from '../../dsp/matrix.js';
 import type { Span } from '../../dsp/trellis.js';
 import { drumFamily } from '../../score/drums.js';
+import { groupBy } from '../../stats.js';
 import type { LaneHearing, TimedLane } from '../hearing.js';
 import { METHOD } from '../method.js';
-import { groupBy } from '../stats.js';
 import { type Found, search } from './search.js';
 import type { Timeline } from './steps.js';
 

@@ -1,9 +1,9 @@
 // From the search's 20 ms frames to a clock that is true to a few milliseconds and too stiff to chase single notes.
 import { indexAt } from '../../score/time.js';
+import { groupBy, within } from '../../stats.js';
 import { isSoft } from '../drums/kit.js';
 import { METHOD } from '../method.js';
 import { matchOnsets } from '../onsets.js';
-import { groupBy, within } from '../stats.js';
 import { type PlacedBeat, runsOf } from './clock.js';
 import type { Voice } from './guide.js';
 import type { FoundBeat } from './search.js';

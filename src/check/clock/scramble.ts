@@ -1,7 +1,8 @@
 // Controls made from the take itself: the same sounds, in an order or a rhythm that is not the song's.
 import { type Matrix, matrix, rowOf } from '../../dsp/matrix.js';
+import { seeded, shuffled } from '../../random.js';
+import { range } from '../../stats.js';
 import { METHOD } from '../method.js';
-import { range, seeded, shuffled } from '../stats.js';
 import type { Guide } from './guide.js';
 
 export type Scramble = 'shuffled' | 'jittered' | 'reversed';

@@ -2,8 +2,8 @@
 import type { Cue, Step } from '../../dsp/trellis.js';
 import type { Score } from '../../score/ir.js';
 import { indexAt, writtenSeconds } from '../../score/time.js';
+import { groupBy, range, sum } from '../../stats.js';
 import { METHOD } from '../method.js';
-import { groupBy, range, sum } from '../stats.js';
 import type { Guide, Mark } from './guide.js';
 
 export type Timeline = Pick<Score, 'bars' | 'tempos'>;

@@ -1,6 +1,7 @@
 // Whether the audio carries a lane where it shares a stroke: does the stroke sound any different without it?
+
+import { count, groupBy, mean, median, quantile, range } from '../../stats.js';
 import { METHOD } from '../method.js';
-import { count, groupBy, mean, median, quantile, range } from '../stats.js';
 import type { FamilyClues } from './clues.js';
 import { type DrumEvent, has, hidersOf, isAlone, isFirm, isHidden } from './events.js';
 

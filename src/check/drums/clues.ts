@@ -1,7 +1,7 @@
 // What speaks for or against each drum of the score at each event.
 import type { DrumFamily } from '../../score/drums.js';
+import { clamp, median } from '../../stats.js';
 import type { Features, Timbre } from '../features.js';
-import { clamp, median } from '../stats.js';
 import type { DrumEvent } from './events.js';
 import { KIT } from './kit.js';
 import { describe, type Likeness, likenessOf } from './likeness.js';

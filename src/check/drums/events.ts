@@ -1,9 +1,9 @@
 // The moments that the drum judge looks at: every place where a drum is written, and every onset where none is.
 import { type DrumFamily, drumFamily } from '../../score/drums.js';
+import { firstAtLeast, mean } from '../../stats.js';
 import type { TimedLane, TimedNote } from '../hearing.js';
 import { METHOD } from '../method.js';
 import { matchOnsets, type Onsets } from '../onsets.js';
-import { firstAtLeast, mean } from '../stats.js';
 import { isSoft, KIT } from './kit.js';
 
 export interface Hit {

@@ -1,6 +1,6 @@
 // The score teaches the judge what each drum sounds like, so it could teach that a snare is a kick. These tests cannot be taught.
 import type { DrumFamily } from '../../score/drums.js';
-import { median, quantile, range, shareOf } from '../stats.js';
+import { median, quantile, range, shareOf } from '../../stats.js';
 import type { FamilyClues, Scene } from './clues.js';
 import { has, isAlone, isFirm, isHidden } from './events.js';
 import { missedHits } from './left-out.js';

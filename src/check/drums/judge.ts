@@ -1,9 +1,9 @@
 // Judges the drum lanes on one audio file.
 import { type DrumFamily, drumFamily, drumName } from '../../score/drums.js';
+import { bestOf, count, firstAtLeast, groupBy, sum } from '../../stats.js';
 import type { Features } from '../features.js';
 import { type LaneHearing, type TimedLane, UNCLEAR, unheard } from '../hearing.js';
 import { METHOD } from '../method.js';
-import { bestOf, count, firstAtLeast, groupBy, sum } from '../stats.js';
 import { contrastOf } from './carried.js';
 import { type FamilyClues, gatherClues, type Scene } from './clues.js';
 import { eventsOf, isAlone, isHidden } from './events.js';
@@ -67,7 +67,7 @@ function judgeFamily(scene: Scene, clues: FamilyClues, reading: Reading, lanes: 
   });
 }
 
-export interface Setting {
+export interface DrumSetting {
   /** The families that the score lacks, and that this file could hold. */
   readonly open: readonly DrumFamily[];
   readonly isKitPiece: boolean;
@@ -77,7 +77,7 @@ export interface Setting {
 export function judgeDrums(
   lanes: readonly TimedLane[],
   features: Features,
-  { open, isKitPiece }: Setting,
+  { open, isKitPiece }: DrumSetting,
 ): LaneHearing[] {
   const events = eventsOf(lanes, features.onsets);
   const byFamily = groupBy(

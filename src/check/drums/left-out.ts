@@ -1,8 +1,8 @@
 // Drums that are played and that the score never uses. With no notes to learn from, they are known by their physics.
 import type { DrumFamily } from '../../score/drums.js';
+import { median, range } from '../../stats.js';
 import type { LaneHearing, Stray } from '../hearing.js';
 import { METHOD } from '../method.js';
-import { median, range } from '../stats.js';
 import type { Scene } from './clues.js';
 import { has } from './events.js';
 import { CYMBALS, KIT } from './kit.js';

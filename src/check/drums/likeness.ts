@@ -1,9 +1,9 @@
 // Whether an event sounds like the others at which the score has this drum. No event sees its own label.
 import { type Matrix, pickRows } from '../../dsp/matrix.js';
 import { leaveOneOut } from '../../dsp/ridge.js';
+import { clamp, firstAtLeast, range } from '../../stats.js';
 import { TIMBRE_BANDS } from '../features.js';
 import { METHOD } from '../method.js';
-import { clamp, firstAtLeast, range } from '../stats.js';
 import type { DrumEvent } from './events.js';
 import type { Drum } from './kit.js';
 import { BANDS, type Patches } from './patches.js';

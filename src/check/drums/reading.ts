@@ -1,7 +1,8 @@
 // From clues to the probability that a drum was struck at each event, and so to the hits that the score lacks.
+
+import { bestOf, firstAtLeast, range, within } from '../../stats.js';
 import type { Stray } from '../hearing.js';
 import { METHOD } from '../method.js';
-import { bestOf, firstAtLeast, range, within } from '../stats.js';
 import { CLUES, type FamilyClues } from './clues.js';
 import { type DrumEvent, has } from './events.js';
 

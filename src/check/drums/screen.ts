@@ -1,9 +1,9 @@
 // Chooses the notes to learn a drum's sound from. A lane padded with unplayed notes would teach that it sounds like nothing.
 import { rowOf } from '../../dsp/matrix.js';
 import type { DrumFamily } from '../../score/drums.js';
+import { count, quantile, range } from '../../stats.js';
 import type { Features } from '../features.js';
 import { METHOD } from '../method.js';
-import { count, quantile, range } from '../stats.js';
 import { type DrumEvent, has, isAlone, isFirm, isHidden, isMasked } from './events.js';
 import { KIT } from './kit.js';
 import { attackIn, BANDS, bandsIn, LAGS, levelBefore, type Patches, riseIn } from './patches.js';

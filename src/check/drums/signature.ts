@@ -1,7 +1,8 @@
 // Plain physical measures of an event, which owe nothing to the score.
+
+import { mean, median } from '../../stats.js';
 import type { Features, Timbre } from '../features.js';
 import { frameAt } from '../onsets.js';
-import { mean, median } from '../stats.js';
 import type { DrumEvent } from './events.js';
 import { BANDS, bandsIn, levelBefore, type Patches, riseIn } from './patches.js';
 

@@ -1,8 +1,8 @@
 // How much of each drum is in each event: templates are learnt where the score allows them, then fitted everywhere.
 import { type Matrix, matrix, pickRows, rowOf } from '../../dsp/matrix.js';
 import { fitActivations, learnFactors } from '../../dsp/nmf.js';
+import { range } from '../../stats.js';
 import { TIMBRE_BANDS } from '../features.js';
-import { range } from '../stats.js';
 import type { Drum } from './kit.js';
 import { BANDS } from './patches.js';
 

@@ -1,8 +1,9 @@
 // When pitched notes begin, and whether they are struck as often as they are written.
+
+import { bestOf, firstAtLeast, groupBy, median, range, shareOf, within } from '../../stats.js';
 import type { Stray, TimedLane, TimedNote } from '../hearing.js';
 import { METHOD } from '../method.js';
 import { matchOnsets, type Onsets } from '../onsets.js';
-import { bestOf, firstAtLeast, groupBy, median, range, shareOf, within } from '../stats.js';
 import { meanOver } from './notes.js';
 import { type PianoRoll, strengthsOf } from './piano-roll.js';
 

@@ -1,15 +1,16 @@
 // Judges the pitched lanes on one audio file.
+
+import { shareOf, sum, within } from '../../stats.js';
 import type { Features } from '../features.js';
 import type { LaneHearing, Stray, TimedLane } from '../hearing.js';
 import { METHOD } from '../method.js';
-import { shareOf, sum, within } from '../stats.js';
 import { strikesOf } from './attacks.js';
-import { hearLane, type Scene } from './lane.js';
+import { hearLane, type PitchScene } from './lane.js';
 import { Expected } from './notes.js';
 import type { PianoRoll } from './piano-roll.js';
 import { type Claim, claimStrays, findStrays, withoutReplacements } from './strays.js';
 
-export interface Setting extends Pick<Scene, 'isOwnStem'> {
+export interface PitchSetting extends Pick<PitchScene, 'isOwnStem'> {
   /** Whether the whole score is being judged, so that an instrument which it lacks counts against it. */
   readonly wholeScore: boolean;
 }
@@ -43,7 +44,7 @@ function straysOf(claims: readonly Claim[], isOwnStem: boolean, hasStrangers: bo
 export function judgePitched(
   lanes: readonly TimedLane[],
   features: Features,
-  { isOwnStem, wholeScore }: Setting,
+  { isOwnStem, wholeScore }: PitchSetting,
 ): LaneHearing[] {
   const roll = features.roll as PianoRoll;
   const expected = new Expected(lanes, roll.strongest.length);

@@ -1,13 +1,14 @@
 // Whether each note of one pitched lane is heard, absent or unclear.
+
+import { bestOf, median, shareOf, sum } from '../../stats.js';
 import { type LaneHearing, type NoteHearing, type TimedLane, type TimedNote, UNCLEAR } from '../hearing.js';
 import { METHOD } from '../method.js';
-import { bestOf, median, shareOf, sum } from '../stats.js';
 import { riseSeconds, type Strikes } from './attacks.js';
 import { bodyOf, type Expected, hasStops, meanOver, PARTIALS, REASON, type Sounding, soundingOf } from './notes.js';
 import { type PianoRoll, strengthsOf } from './piano-roll.js';
 import { describeShift, transpositionOf } from './transposition.js';
 
-export interface Scene {
+export interface PitchScene {
   readonly roll: PianoRoll;
   readonly expected: Expected;
   readonly strikes: Strikes;
@@ -31,7 +32,7 @@ const LIKELY_ABSENT = 0.3;
 
 const shareIn = ({ own, strongest }: Sounding): number => own / (strongest + HUSH);
 
-function soundingOfNote({ roll, expected }: Scene, lane: TimedLane, note: TimedNote): Sounding {
+function soundingOfNote({ roll, expected }: PitchScene, lane: TimedLane, note: TimedNote): Sounding {
   const body = bodyOf(note);
   const sounding = soundingOf(roll, expected, note.pitch, body);
   // A bend or a slide passes through its neighbours, and may be at its written pitch only at one end.
@@ -41,7 +42,7 @@ function soundingOfNote({ roll, expected }: Scene, lane: TimedLane, note: TimedN
 }
 
 function hearNote(
-  scene: Scene,
+  scene: PitchScene,
   note: TimedNote,
   sounding: Sounding | undefined,
   { usualShare, isClear }: Norm,
@@ -79,7 +80,7 @@ function hearNote(
 }
 
 /** Long notes that are half a beat out still overlap the played ones, so the lane as a whole is tried earlier and later. */
-function lagOf({ roll }: Scene, notes: readonly TimedNote[]): number {
+function lagOf({ roll }: PitchScene, notes: readonly TimedNote[]): number {
   const fitAt = (lagSeconds: number): number =>
     sum(
       notes.map((note) => {
@@ -91,7 +92,7 @@ function lagOf({ roll }: Scene, notes: readonly TimedNote[]): number {
   return fitAt(best) > METHOD.pitch.lagLead * fitAt(0) ? best : 0;
 }
 
-export function hearLane(scene: Scene, lane: TimedLane): Omit<LaneHearing, 'strays'> {
+export function hearLane(scene: PitchScene, lane: TimedLane): Omit<LaneHearing, 'strays'> {
   // One sound cannot bear out the same note twice.
   const isTwin = (note: TimedNote, i: number): boolean =>
     lane.notes[i - 1]?.quarter === note.quarter && lane.notes[i - 1].pitch === note.pitch;

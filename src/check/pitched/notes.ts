@@ -1,7 +1,8 @@
 // Whether one pitch sounds at one time, and what sounds in its place.
+
+import { bestOf, clamp, range } from '../../stats.js';
 import type { TimedLane, TimedNote } from '../hearing.js';
 import { METHOD } from '../method.js';
-import { bestOf, clamp, range } from '../stats.js';
 import { PITCHES, type PianoRoll, strengthsOf } from './piano-roll.js';
 import { LOWEST_PITCH } from './semitones.js';
 

@@ -4,8 +4,8 @@ import { type Matrix, matrix, rowOf, sharedMatrix, sliceRows } from '../../dsp/m
 import { fitActivations } from '../../dsp/nmf.js';
 import { bandLevels } from '../../dsp/novelty.js';
 import { Stft } from '../../dsp/stft.js';
+import { range, sum } from '../../stats.js';
 import { METHOD } from '../method.js';
-import { range, sum } from '../stats.js';
 import { foldToSemitones, hzOf, LOWEST_PITCH, PLANS, SEMITONES, tuningOf, windowSecondsAt } from './semitones.js';
 
 /** From C1 to D#7. A note above that is not judged. */

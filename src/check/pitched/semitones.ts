@@ -1,8 +1,8 @@
 // Amplitude by semitone, in the recording's own tuning.
 import { type Matrix, matrix } from '../../dsp/matrix.js';
 import type { Band, StftPlan } from '../../dsp/stft.js';
+import { range } from '../../stats.js';
 import { METHOD } from '../method.js';
-import { range } from '../stats.js';
 
 export const LOWEST_PITCH = 24;
 export const SEMITONES = 84;

@@ -1,7 +1,8 @@
 // Pitches that begin to sound where no lane on this audio accounts for them.
+
+import { bestOf, firstAtLeast, range, within } from '../../stats.js';
 import type { Stray, TimedLane } from '../hearing.js';
 import { METHOD } from '../method.js';
-import { bestOf, firstAtLeast, range, within } from '../stats.js';
 import { type Expected, meanOver, PARTIALS, REASON } from './notes.js';
 import { PITCHES, type PianoRoll, strengthsOf } from './piano-roll.js';
 import { LOWEST_PITCH } from './semitones.js';

@@ -1,8 +1,8 @@
 // Tracks that are right but for their key or octave.
 import { rowOf } from '../../dsp/matrix.js';
 import type { Note } from '../../score/ir.js';
+import { bestOf, mean, range, shareOf, sum } from '../../stats.js';
 import type { TimedNote } from '../hearing.js';
-import { bestOf, mean, range, shareOf, sum } from '../stats.js';
 import { bodyOf, type Expected, meanOver, REASON } from './notes.js';
 import { PITCHES, type PianoRoll, strengthsOf } from './piano-roll.js';
 import { LOWEST_PITCH } from './semitones.js';

@@ -1,7 +1,7 @@
 // What the verdict rests on: the clock, the controls, and each lane with its guards.
 import { disputedIn } from '../../check/lane-verdict.js';
-import { percent } from '../../check/words.js';
 import type { CheckRecord, Control, JudgedLane } from '../../evidence/check-record.js';
+import { percent } from '../../words.js';
 import { type Content, type Html, html } from '../html.js';
 import { fileName, type Material } from '../material.js';
 import { badge, capitalised, counted, figure, laneName, tallied, timeName, verdictBadge } from '../words.js';

@@ -2,6 +2,7 @@
 import type { Span } from '../dsp/trellis.js';
 import type { Bar } from '../score/ir.js';
 import { endQuarter } from '../score/time.js';
+import { count, sum } from '../stats.js';
 import { type Clock, clockOf } from './clock/clock.js';
 import type { Voice } from './clock/guide.js';
 import { refine } from './clock/refine.js';
@@ -11,11 +12,10 @@ import { type FoundGap, findGaps } from './gaps.js';
 import type { Stray } from './hearing.js';
 import { type Heard, listen } from './listen.js';
 import { METHOD } from './method.js';
-import { count, sum } from './stats.js';
 import type { Part, Take } from './takes.js';
 import type { CheckPool } from './tasks.js';
 
-export interface Sitting {
+export interface Pass {
   readonly clock: Clock;
   /** With only the strays that count against the score. */
   readonly heard: readonly Heard[];
@@ -40,7 +40,7 @@ function countsAgainst(bars: readonly Bar[], clock: Clock, gaps: readonly FoundG
       : Math.max(from - seconds, seconds - to) <= (presence >= METHOD.verdict.sureUnwritten ? EDGE_SECONDS : 0);
 }
 
-async function sit({ timeline, voices, parts, takes }: Case, found: Found, pool: CheckPool): Promise<Sitting> {
+async function judgeOn({ timeline, voices, parts, takes }: Case, found: Found, pool: CheckPool): Promise<Pass> {
   const clock = clockOf(timeline, refine(found.beats, voices));
   const heard = await listen(takes, parts, clock, pool);
   return {
@@ -56,7 +56,7 @@ async function sit({ timeline, voices, parts, takes }: Case, found: Found, pool:
 }
 
 /** How well the bars that were placed agree with the audio. */
-function agreement({ heard, clock }: Sitting): number {
+function agreement({ heard, clock }: Pass): number {
   const isPlaced = ({ seconds, presence }: Stray): boolean =>
     presence >= 0.5 && clock.runs.some(({ from, to }) => seconds >= from - 0.06 && seconds < to - 0.06);
   return sum(
@@ -66,7 +66,7 @@ function agreement({ heard, clock }: Sitting): number {
   );
 }
 
-function hasLooseEnd({ heard, clock, gaps }: Sitting): boolean {
+function hasLooseEnd({ heard, clock, gaps }: Pass): boolean {
   const [from, to] = [clock.runs[0].from - 0.06, clock.runs[clock.runs.length - 1].to - 0.06];
   const beyond = heard
     .flatMap(({ hearing }) => hearing.strays)
@@ -74,7 +74,7 @@ function hasLooseEnd({ heard, clock, gaps }: Sitting): boolean {
   return gaps.length > 0 || beyond.length >= 2;
 }
 
-function playingOf(bars: readonly Bar[], { heard, clock, gaps }: Sitting): Span {
+function playingOf(bars: readonly Bar[], { heard, clock, gaps }: Pass): Span {
   const counts = countsAgainst(bars, clock, gaps);
   const times = heard
     .flatMap(({ hearing }) => [
@@ -86,8 +86,8 @@ function playingOf(bars: readonly Bar[], { heard, clock, gaps }: Sitting): Span 
   return { from: times[0] ?? 0, to: times.at(-1) ?? 0 };
 }
 
-export async function hear(given: Case, found: Found, pool: CheckPool): Promise<Sitting> {
-  let best = await sit(given, found, pool);
+export async function judgeOnBestClock(given: Case, found: Found, pool: CheckPool): Promise<Pass> {
+  let best = await judgeOn(given, found, pool);
   // Pitch tells bars apart in the first search, and a score with gaps all over is not one bar out.
   if (hasLooseEnd(best) && best.gaps.length <= 3 && given.voices.every(({ lane }) => lane.midi !== undefined)) {
     const again = await pool(
@@ -96,7 +96,7 @@ export async function hear(given: Case, found: Found, pool: CheckPool): Promise<
       best.heard.map(({ lane, hearing }) => ({ lane, hearing })),
       playingOf(given.timeline.bars, best),
     );
-    const second = await sit(given, again, pool);
+    const second = await judgeOn(given, again, pool);
     // The second clock may move a gap. It may not make it go away.
     if (second.gaps.length > 0 && agreement(second) > agreement(best)) best = second;
   }
