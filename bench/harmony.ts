@@ -1,4 +1,5 @@
 // The candidates' chords beside the human ones of the same tunes, and the time of `generate` beside that of `import`.
+
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -8,10 +9,11 @@ import { generate } from '../src/harmony/generate.js';
 import { keyAt, scaleOf } from '../src/harmony/keys.js';
 import type { SongMap } from '../src/harmony/map.js';
 import { notesOfRole } from '../src/harmony/roles.js';
-import { groupBy, quantile, shareOf, soundingIn, spanAt, sum } from '../src/harmony/spans.js';
+import { soundingIn, spanAt } from '../src/harmony/spans.js';
 import { tonesOf } from '../src/harmony/tones.js';
 import { packagedFile } from '../src/project.js';
 import type { Chord } from '../src/score/ir.js';
+import { groupBy, mean, median, shareOf, sumOf } from '../src/stats.js';
 
 const SAMPLES = packagedFile('../shared/samples');
 const RUNS = 5;
@@ -19,8 +21,8 @@ const RUNS = 5;
 /** Entropy in nats, chord-tone ratio, chords a bar, and share out of key. */
 function figuresOf(chords: readonly Chord[], song: SongMap): number[] {
   const nameOf = (chord: Chord): string => `${chord.root} ${chord.pitchClasses}`;
-  const quarters = sum(chords, (chord) => chord.quarters);
-  const shares = [...groupBy(chords, nameOf).values()].map((same) => sum(same, (chord) => chord.quarters) / quarters);
+  const quarters = sumOf(chords, (chord) => chord.quarters);
+  const shares = [...groupBy(chords, nameOf).values()].map((same) => sumOf(same, (chord) => chord.quarters) / quarters);
   const melody = notesOfRole(song, song.roles.melody).filter((note) => spanAt(chords, note.quarter));
   // As in Yeh et al.'s ratio, a note outside the chord is forgiven when it moves on by a step.
   const fits = shareOf(melody, (note, i) => {
@@ -33,13 +35,13 @@ function figuresOf(chords: readonly Chord[], song: SongMap): number[] {
     return tonesOf(chord.pitchClasses) & ~(scaleOf(key) | tonesOf([key.tonic - 1]));
   });
   return [
-    -sum(shares, (share) => share * Math.log(share)),
+    -sumOf(shares, (share) => share * Math.log(share)),
     fits,
-    sum(
+    sumOf(
       inBars,
       (sounding) => sounding.filter((chord, i) => i === 0 || nameOf(chord) !== nameOf(sounding[i - 1])).length,
     ) / inBars.length,
-    sum(foreign, (chord) => chord.quarters) / quarters,
+    sumOf(foreign, (chord) => chord.quarters) / quarters,
   ];
 }
 
@@ -56,12 +58,8 @@ async function compareWithPeople(): Promise<string> {
     group.length,
     ...group[0].figures.map((_, i) => {
       const values = group.map(({ figures }) => figures[i]);
-      const [mean, least, most] = [
-        sum(values, (value) => value) / values.length,
-        Math.min(...values),
-        Math.max(...values),
-      ];
-      return `${mean.toFixed(2)} (${least.toFixed(2)}-${most.toFixed(2)})`;
+      const [least, most] = [Math.min(...values), Math.max(...values)];
+      return `${mean(values).toFixed(2)} (${least.toFixed(2)}-${most.toFixed(2)})`;
     }),
   ]);
   return table([
@@ -80,14 +78,7 @@ function compareTimes(): string {
   };
   const runs = Array.from({ length: RUNS }, () => [ms('import', canon), ms('generate', canon, '--out', out)]);
   rmSync(out, { recursive: true });
-  const [importMs, generateMs] = [0, 1].map((i) =>
-    Math.round(
-      quantile(
-        runs.map((run) => run[i]),
-        0.5,
-      ),
-    ),
-  );
+  const [importMs, generateMs] = [0, 1].map((i) => Math.round(median(runs.map((run) => run[i]))));
   return `canon.gp5, median of ${RUNS}: import ${importMs} ms, generate ${generateMs} ms, ratio ${(generateMs / importMs).toFixed(1)} (target: at most 10)`;
 }
 

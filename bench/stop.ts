@@ -1,10 +1,12 @@
 // What the Stop hook adds to every turn of an agent, beside a bare start of Node.
+
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { print, table } from '../src/cli/output.js';
 import { packagedFile } from '../src/project.js';
+import { median } from '../src/stats.js';
 
 const RUNS = 51;
 const OTHERS_ITEM = `${JSON.stringify({ id: 'q-2026-10-17-3f9a1c', state: 'in_progress', session: 'another' })}\n`;
@@ -44,7 +46,7 @@ for (let run = 0; run < RUNS; run++) {
 }
 rmSync(root, { recursive: true });
 
-const mediansMs = cases.map(({ timesMs }) => timesMs.sort((a, b) => a - b)[RUNS >> 1]);
+const mediansMs = cases.map(({ timesMs }) => median(timesMs));
 const rows = cases.map(({ name }, i) => [
   name,
   Math.round(mediansMs[i]),

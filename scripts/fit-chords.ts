@@ -1,5 +1,6 @@
 // Fits src/harmony/chord-weights.ts by coordinate search on every other labelled song, and scores the rest.
 // Usage: node dist/scripts/fit-chords.js FOLDER [ROUNDS]. The folder holds NAME.mid beside NAME.json, a list of chords.
+
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CHORD_WEIGHTS, type ChordWeights } from '../src/harmony/chord-weights.js';
@@ -10,6 +11,7 @@ import { spanAt } from '../src/harmony/spans.js';
 import { tonesOf } from '../src/harmony/tones.js';
 import type { Chord } from '../src/score/ir.js';
 import { readScore } from '../src/score/read.js';
+import { sum } from '../src/stats.js';
 
 interface Song {
   readonly beats: HeardBeat[];
@@ -47,7 +49,7 @@ const [folder, rounds = '3'] = process.argv.slice(2);
 const names = readdirSync(folder).filter((name) => name.endsWith('.mid'));
 const songs = await Promise.all(names.sort().map((name) => readSong(join(folder, name))));
 const [tuning, heldOut] = [0, 1].map((half) => songs.filter((_, i) => i % 2 === half));
-const merit = (tried: ChordWeights): number => Object.values(accuracy(tuning, tried)).reduce((a, b) => a + b);
+const merit = (tried: ChordWeights): number => sum(Object.values(accuracy(tuning, tried)));
 
 let weights = CHORD_WEIGHTS;
 let record = merit(weights);

@@ -6,6 +6,9 @@ export function sum(values: ArrayLike<number>): number {
   return total;
 }
 
+export const sumOf = <T>(items: readonly T[], measure: (item: T, index: number) => number): number =>
+  items.reduce((total, item, index) => total + measure(item, index), 0);
+
 export const mean = (values: ArrayLike<number>): number => sum(values) / (values.length || 1);
 
 export function quantile(values: ArrayLike<number>, share: number): number {
@@ -15,9 +18,22 @@ export function quantile(values: ArrayLike<number>, share: number): number {
   return sorted.length ? sorted[below] + (sorted[Math.ceil(place)] - sorted[below]) * (place - below) : 0;
 }
 
+/** The measure of the item at this share of the ranks. Unlike `quantile`, it never lies between two. Needs an item. */
+export const rankedAt = <T>(items: readonly T[], share: number, measure: (item: T) => number): number =>
+  items.map((item) => measure(item)).sort((a, b) => a - b)[
+    Math.min(items.length - 1, Math.floor(items.length * share))
+  ];
+
+export function peakOf(samples: Float32Array): number {
+  let peak = 0;
+  for (let i = 0; i < samples.length; i++) peak = Math.max(peak, Math.abs(samples[i]));
+  return peak;
+}
+
 export const median = (values: ArrayLike<number>): number => quantile(values, 0.5);
-export const count = <T>(items: readonly T[], test: (item: T) => unknown): number => items.filter(test).length;
-export const shareOf = <T>(items: readonly T[], test: (item: T) => unknown): number =>
+export const count = <T>(items: readonly T[], test: (item: T, index: number) => unknown): number =>
+  items.filter(test).length;
+export const shareOf = <T>(items: readonly T[], test: (item: T, index: number) => unknown): number =>
   count(items, test) / (items.length || 1);
 export const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(most, value));
 
@@ -29,6 +45,9 @@ export function range(length: number): number[] {
 
 /** Records hold rounded numbers, and never -0, which JSON would not bring back. */
 export const rounded = (value: number, digits: number): number => Math.round(value * 10 ** digits) / 10 ** digits + 0;
+
+/** The number that `toFixed(2)` prints. */
+export const hundredths = (value: number): number => Number(value.toFixed(2));
 
 /** The first of the items with the greatest measure. */
 export function bestOf<T>(items: readonly T[], measure: (item: T) => number): T {

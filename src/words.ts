@@ -1,4 +1,11 @@
 export const plural = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+export const figure = (amount: number): string => amount.toLocaleString('en');
+/** As `plural`, with the thousands marked: "1,204 notes". */
+export const counted = (amount: number, noun: string): string => `${figure(amount)} ${noun}${amount === 1 ? '' : 's'}`;
+export const listed = (names: readonly string[]): string => new Intl.ListFormat('en-GB').format(names);
+
+/** Rounded down, so that a share just short of a limit never reads as the limit. */
+export const percentDown = (share: number): string => `${Math.floor(100 * share + 1e-9)} %`;
 export const percent = (share: number): string => `${Number((100 * share).toFixed(share < 0.1 ? 1 : 0))} %`;
 
 /** For example "3:07.2". */

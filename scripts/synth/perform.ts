@@ -1,6 +1,8 @@
 // A seeded, human-like performance of a score, with the true time of every bar and note.
+
 import type { Note, Score, Track } from '../../src/score/ir.js';
 import { endQuarter, writtenSeconds } from '../../src/score/time.js';
+import { clamp, sum } from '../../src/stats.js';
 import { bell, seeded } from './random.js';
 
 export interface Style {
@@ -51,7 +53,7 @@ export function perform(score: Score, style: Style): Performance {
     const lag = waves.map(
       ({ depth, speed, phase }) => (depth / speed) * (Math.sin(speed * time + phase) - Math.sin(phase)),
     );
-    return style.introSeconds + time + lag.reduce((a, b) => a + b);
+    return style.introSeconds + time + sum(lag);
   };
   const playTrack = (track: Track): PlayedTrack => {
     let lateSeconds = 0;
@@ -62,7 +64,7 @@ export function perform(score: Score, style: Style): Performance {
       const seconds = Math.max(0, secondsAt(note.quarter) + lateSeconds);
       return {
         ...note,
-        velocity: Math.max(1, Math.min(127, Math.round(note.velocity + VELOCITY_SPREAD * bell(random)))),
+        velocity: clamp(Math.round(note.velocity + VELOCITY_SPREAD * bell(random)), 1, 127),
         seconds,
         endSeconds: Math.max(seconds + RELEASE_SECONDS, secondsAt(note.quarter + note.quarters) - RELEASE_SECONDS),
       };

@@ -1,8 +1,11 @@
 // Synthetic audio, from alphaTab's synthesiser and the soundfont that comes with it. It tests plumbing, not accuracy.
+
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { Logger, LogLevel, midi, synth } from '@coderline/alphatab';
-import { peakOf, wavOf } from '../../src/sync/wav.js';
+import { wavOf } from '../../src/audio/write-wav.js';
+import { DRUM_CHANNEL } from '../../src/score/drums.js';
+import { peakOf } from '../../src/stats.js';
 import type { PlayedNote, PlayedTrack } from './perform.js';
 
 Logger.logLevel = LogLevel.None;
@@ -15,7 +18,6 @@ const SYNTH_RATE = 2 * SAMPLE_RATE;
 const ANTI_ALIAS_HZ = 10_000;
 const BPM = 125;
 const TICKS_PER_SECOND = (960 * BPM) / 60;
-const DRUM_CHANNEL = 9;
 const DEAD_NOTE_SECONDS = 0.03;
 const CHUNK_MS = 5000;
 const PEAK = 0.8;

@@ -1,4 +1,5 @@
 // Vorbis, Opus and FLAC in Ogg (RFC 3533). The decoders pass over damaged pages, so the pages are checked here.
+import { sum } from '../stats.js';
 import { type DecoderLibrary, decoded } from './decoded.js';
 import { type AudioFile, type Span, tagAt } from './file.js';
 import { evenBlocks, type Source } from './source.js';
@@ -58,7 +59,7 @@ function codecOf(packet: Buffer): Codec | undefined {
 function pageAt(file: AudioFile, offset: number): Buffer {
   const header = file.read(offset, HEADER_BYTES + 255);
   const sizes = header.subarray(HEADER_BYTES, HEADER_BYTES + header[26]);
-  const length = HEADER_BYTES + header[26] + sizes.reduce((sum, size) => sum + size, 0);
+  const length = HEADER_BYTES + header[26] + sum(sizes);
   if (!(offset + length <= file.size)) throw file.cutOff('it ends inside an Ogg page');
   const page = file.read(offset, length);
   const stored = page.readInt32LE(22);

@@ -2,8 +2,6 @@
 import { basename } from 'node:path';
 import { foldName, instrumentsIn, isLabel, withoutQualifiers } from './instruments.js';
 
-export { listAudioFiles } from './list.js';
-
 const KINDS = [
   'mix',
   'metronome',

@@ -1,5 +1,5 @@
 // Turns songs into jobs.
-import { listAudioFiles } from '../audio/stems.js';
+import { listAudioFiles } from '../audio/list.js';
 import { InputError } from '../errors.js';
 import { scoreSha256 } from '../score/digest.js';
 import type { Song } from './catalogue.js';

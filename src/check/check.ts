@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { listAudioFiles } from '../audio/stems.js';
+import { listAudioFiles } from '../audio/list.js';
 import { openPool } from '../dsp/pool.js';
 import { InputError } from '../errors.js';
 import type { CheckRecord } from '../evidence/check-record.js';

@@ -1,6 +1,7 @@
 // Which audio file is analysed for what. Files are taken in the order of their digests, so their names and order do not matter.
 import { resolve } from 'node:path';
-import { listAudioFiles, type Stem, type StemKind, stemsOf } from '../audio/stems.js';
+import { listAudioFiles } from '../audio/list.js';
+import { type Stem, type StemKind, stemsOf } from '../audio/stems.js';
 import { InputError } from '../errors.js';
 import type { DrumFamily } from '../score/drums.js';
 import type { Score } from '../score/ir.js';

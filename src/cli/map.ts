@@ -2,8 +2,8 @@ import { basename } from 'node:path';
 import type { Command } from 'commander';
 import { map, type SongMap } from '../harmony/map.js';
 import type { RoleChoice } from '../harmony/roles.js';
-import { sum } from '../harmony/spans.js';
 import type { Chord, Role } from '../score/ir.js';
+import { sumOf } from '../stats.js';
 import { barCell, cellsByBar } from './chart.js';
 import { withRoleOptions } from './harmony-options.js';
 import { EXIT, print, printJson, table } from './output.js';
@@ -13,7 +13,7 @@ const origin = ({ source, confidence }: { source?: string; confidence?: number }
 
 function describeRole(role: Role | undefined, otherwise: string): string {
   if (!role) return otherwise;
-  return `${role.parts.map(({ track }) => track).join(', ')}: ${sum(role.parts, ({ notes }) => notes.length)} notes (${origin(role)})`;
+  return `${role.parts.map(({ track }) => track).join(', ')}: ${sumOf(role.parts, ({ notes }) => notes.length)} notes (${origin(role)})`;
 }
 
 function chart({ bars, chords, sections }: SongMap): string {

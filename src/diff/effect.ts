@@ -11,8 +11,7 @@ const keyOf = (track: string, { pitch, quarter }: { pitch: number; quarter: numb
   `${pitch} ${quarter.toFixed(2)} ${track}`;
 
 /** A take that fails a control may be of another song, and then says nothing about any note. */
-export const passesControls = ({ controls }: CheckRecord): boolean =>
-  controls.every(({ outcome }) => outcome !== 'failed');
+const passesControls = ({ controls }: CheckRecord): boolean => controls.every(({ outcome }) => outcome !== 'failed');
 
 function statusesOf(record: CheckRecord): (note: Version) => Status {
   const statuses = new Map(

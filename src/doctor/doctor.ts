@@ -8,11 +8,11 @@ import { generate } from '../harmony/generate.js';
 import { map } from '../harmony/map.js';
 import { exportMidi } from '../harmony/midi.js';
 import { notesOfRole } from '../harmony/roles.js';
-import { sum } from '../harmony/spans.js';
 import { verify } from '../harmony/verify.js';
 import { packagedFile } from '../project.js';
 import type { Score } from '../score/ir.js';
 import { readScore } from '../score/read.js';
+import { sumOf } from '../stats.js';
 import { drumAudio, drumScore, START_SECONDS } from './drums.js';
 
 /** The functions that the commands of the same names call. */
@@ -54,7 +54,7 @@ const SONGS = [
   { name: 'incomplete_evidence', file: 'score.mid', import: '8 bars, 128 notes', map: 'refused' },
 ] as const;
 
-const noteCount = ({ tracks }: Score): number => sum(tracks, ({ notes }) => notes.length);
+const noteCount = ({ tracks }: Score): number => sumOf(tracks, ({ notes }) => notes.length);
 
 function withOneWrongNote(candidate: Score): Score {
   const spoilt = structuredClone(candidate);

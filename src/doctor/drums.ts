@@ -1,7 +1,7 @@
 // A few bars of drums, as a score and as sound. They test the plumbing of `check`, and say nothing of its accuracy.
 
+import { wavOf } from '../audio/write-wav.js';
 import type { Note, Score } from '../score/ir.js';
-import { wavOf } from '../sync/wav.js';
 
 const SAMPLE_RATE = 44_100;
 const BPM = 100;

@@ -1,7 +1,8 @@
 // A row of chosen chords as a score: the song's own melody, bass and drums, and a new part for the harmony.
 import { readChordSymbol } from '../score/chord-symbol.js';
 import type { Chord, Note, Passage, Role, Score, Track } from '../score/ir.js';
-import { barAt } from '../score/time.js';
+import { barAt, inTimeOrder } from '../score/time.js';
+import { rankedAt } from '../stats.js';
 import type { Choice } from './choices.js';
 import { spanOfPassage } from './difference.js';
 import type { Parts, SongMap } from './map.js';
@@ -9,7 +10,7 @@ import { sameChord } from './motion.js';
 import { romanOf, symbolOf } from './names.js';
 import { reasonFor } from './reasons.js';
 import type { Slot } from './slots.js';
-import { endOf, inTimeOrder, near, quantile, type Span } from './spans.js';
+import { endOf, near, type Span } from './spans.js';
 import { has, listTones } from './tones.js';
 import { bassLine, voice } from './voicing.js';
 
@@ -98,10 +99,7 @@ function releaseOf(pitch: number, { choice, slots, ...span }: Stretch): number {
 }
 
 function play(song: SongMap, parts: Parts, strikes: readonly Stretch[]): { harmony: Note[]; bass: Note[] } {
-  const melodyVelocity = quantile(
-    parts.melody.map((note) => note.velocity),
-    0.5,
-  );
+  const melodyVelocity = rankedAt(parts.melody, 0.5, (note) => note.velocity);
   const noteOf = (pitch: number, quarter: number, end: number, loudness: number): Note => ({
     bar: barAt(song.bars, quarter).number,
     quarter,

@@ -1,10 +1,11 @@
 // The chords that may stand in a slot, and in all of its repeats.
+
+import { sumOf } from '../stats.js';
 import type { Anchor } from './cadences.js';
 import { differs } from './difference.js';
 import { bassCost, clashesIn, crossRelationCost, melodyCost } from './fit.js';
 import { sonority } from './names.js';
 import type { Slot } from './slots.js';
-import { sum } from './spans.js';
 import { countTones, pitchClass, type Sonority, sonorityOf, type Tones, thirdOf } from './tones.js';
 import { type Device, type Entry, vocabularyOf } from './vocabulary.js';
 
@@ -24,6 +25,9 @@ export interface Choice extends Sonority {
   /** How ill it fits, summed over the repeats. */
   readonly cost: number;
 }
+
+/** Whether it is the song's own chord, as it was or eased. */
+export const isOriginal = ({ device }: Pick<Choice, 'device'>): boolean => device === 'kept' || device === 'eased';
 
 /** A slot with its repeats, which all get one chord. */
 export interface Place {
@@ -90,7 +94,7 @@ function easedFrom(kept: Plain, clashes: (chord: Plain) => Tones): Plain[] {
 }
 
 function keeps(anchor: Anchor, chord: Plain, kept: Plain, slot: Slot): boolean {
-  if (chord.device === 'kept' || chord.device === 'eased') return true;
+  if (isOriginal(chord)) return true;
   const sameChord = chord.root === kept.root && thirdOf(chord) === thirdOf(kept) && chord.bass === kept.bass;
   if (anchor === 'arrival') return sameChord && chord.device === 'diatonic';
   if (kept.root !== pitchClass(slot.key.tonic + 7)) return chord.root === kept.root;
@@ -108,10 +112,9 @@ function functionOf(chord: Sonority, { tonic, mode }: Slot['key']): HarmonicFunc
 }
 
 function costIn(slot: Slot, chord: Plain, kept: Plain): number {
-  const own = chord.device === 'kept' || chord.device === 'eased';
   const fit = melodyCost(slot, chord) + chord.rarity * Math.max(0.5, slot.units);
   // The composer's own chord has earned some trust, and stands on the composer's own bass.
-  if (own) return 0.6 * fit;
+  if (isOriginal(chord)) return 0.6 * fit;
   // A suspension and a tritone substitute are only heard as such over their own bass.
   const needsRoot = thirdOf(chord) === 0 || chord.device === 'tritone';
   if (needsRoot && slot.bass !== undefined && pitchClass(slot.bass - chord.root) % 6 !== 0) return Infinity;
@@ -147,10 +150,10 @@ export function choicesFor({ slots, anchors }: Place): Choice[] {
   const choices = [kept, ...easedFrom(kept, clashes), ...others]
     .filter((chord) => anchors.every((anchor) => keeps(anchor, chord, kept, slot)))
     .flatMap((chord) => {
-      const cost = sum(slots, (each) => costIn(each, chord, kept));
+      const cost = sumOf(slots, (each) => costIn(each, chord, kept));
       const allowed = cost === Infinity ? [] : states.filter((held) => !clashes(chord, !held));
       return allowed.map((held) => ({ ...chord, held, fresh: differs(chord, kept), cost }));
     });
   const limit = Math.min(...choices.map(({ cost }) => cost)) + BEAM * slots.length;
-  return choices.filter(({ cost, device }) => cost <= limit || device === 'kept' || device === 'eased');
+  return choices.filter((choice) => choice.cost <= limit || isOriginal(choice));
 }

@@ -1,7 +1,8 @@
 // How far two harmonisations of one melody differ. `generate` and `verify` share this one measure.
 import { InputError } from '../errors.js';
 import type { Bar, Chord, Note, Passage } from '../score/ir.js';
-import { endOf, groupBy, type Span, shareOf, soundingIn, spanAt } from './spans.js';
+import { groupBy, shareOf } from '../stats.js';
+import { endOf, type Span, soundingIn, spanAt } from './spans.js';
 import { has, type Sonority, sonorityOf, thirdOf } from './tones.js';
 
 /** Harmonisations are distinct when they differ under this share of the melody's notes. */

@@ -5,14 +5,15 @@ import { readChordSymbol } from '../score/chord-symbol.js';
 import type { Chord, Note, Passage, Score, Track } from '../score/ir.js';
 import { readEvents, textOf } from '../score/midi/events.js';
 import { parseScore } from '../score/read.js';
-import { barAt, endQuarter } from '../score/time.js';
+import { barAt, endQuarter, inTimeOrder } from '../score/time.js';
 import { PASSAGE_TEXT } from '../score/write-midi.js';
+import { bestOf } from '../stats.js';
 import { parsePassage } from './difference.js';
 import { keyAt } from './keys.js';
 import { bassUnder } from './lines.js';
 import { fillGaps, hearChords, type Parts, type SongMap } from './map.js';
 import { romanOf, symbolOf } from './names.js';
-import { best, endOf, inTimeOrder, SLACK_QUARTERS, type Span, soundingIn } from './spans.js';
+import { endOf, SLACK_QUARTERS, type Span, soundingIn } from './spans.js';
 import { bearsHarmony, countTones, has, listTones, sonorityOf, toneOf, tonesOf } from './tones.js';
 
 /** Where the export says that a chord starts, and on which root. */
@@ -65,7 +66,7 @@ export function trackFor(
   const wanted = new Set(original.map(idOf));
   const likeness = ({ notes }: Track): number =>
     notes.filter((note) => wanted.has(idOf(note))).length / (notes.length + original.length);
-  const likeliest: Track | undefined = best(tracks, likeness);
+  const likeliest: Track | undefined = bestOf(tracks, likeness);
   return likeliest && likeness(likeliest) > 0 ? likeliest : undefined;
 }
 

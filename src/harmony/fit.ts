@@ -1,10 +1,21 @@
 // How well one chord suits the melody and the bass of one slot. Costs are about 1 for what a musician would query.
+
 import type { Note } from '../score/ir.js';
+import { sumOf } from '../stats.js';
 import { bassWeight } from './lines.js';
 import { contradicts } from './names.js';
 import { ON_TIME_QUARTERS, type Slot, type TuneNote } from './slots.js';
-import { overlap, sum } from './spans.js';
-import { has, isDominantSeventh, pitchClass, type Sonority, type Tones, thirdOf, tonesOf } from './tones.js';
+import { overlap } from './spans.js';
+import {
+  has,
+  isDiminished,
+  isDominantSeventh,
+  pitchClass,
+  type Sonority,
+  type Tones,
+  thirdOf,
+  tonesOf,
+} from './tones.js';
 
 /** What a melody note outside the chord costs, by semitones above the root. Ninths and sixths colour; the rest grate. */
 const TENSIONS = {
@@ -49,9 +60,8 @@ function noteCost(note: TuneNote, chord: Sonority): number {
     // The root over a major seventh rubs, though it is in the chord.
     return has(chord.tones, note.pitch - 1) ? (note.passing && !note.prominent ? 0.5 : 1.5) : step > 7 ? 0.12 : 0;
   }
-  const diminished = thirdOf(chord) === 3 && !has(chord.tones, chord.root + 7);
   const rubs = has(chord.tones, note.pitch - 1) ? 2.5 : 0;
-  const cost = Math.max(tensionsOver(chord)[step] + (diminished ? 0.5 : 0), rubs);
+  const cost = Math.max(tensionsOver(chord)[step] + (isDiminished(chord) ? 0.5 : 0), rubs);
   return cost * (note.passing ? (note.prominent ? 2 : 1) * PASSING_DISCOUNT : 1);
 }
 
@@ -59,7 +69,7 @@ export function melodyCost(slot: Slot, chord: Sonority): number {
   const notes = slot.melody.filter((note) => soundsIn(note, slot));
   const weightOf = (note: TuneNote): number =>
     slot.units * (overlap(note, slot) / slot.quarters + (opensSlot(note, slot) ? 0.35 : 0));
-  return sum(notes, (note) => weightOf(note) * noteCost(note, chord));
+  return sumOf(notes, (note) => weightOf(note) * noteCost(note, chord));
 }
 
 /** A cross relation: the chord has G# while the tune has G, or has just had it. */
@@ -88,6 +98,6 @@ export function bassCost(slot: Slot, chord: Sonority): number {
         : 0.6;
   };
   return (
-    slot.units * (position + sum(slot.bassNotes, (note) => strayCost(note) * bassWeight(note, slot)) / slot.quarters)
+    slot.units * (position + sumOf(slot.bassNotes, (note) => strayCost(note) * bassWeight(note, slot)) / slot.quarters)
   );
 }

@@ -1,10 +1,12 @@
 // Candidates: for each idea, the gentlest reharmonisation that is distinct from the original and from the others.
+
 import { InputError } from '../errors.js';
 import type { Passage, Score } from '../score/ir.js';
 import { readScore } from '../score/read.js';
+import { hundredths, sum, sumOf } from '../stats.js';
 import { arrange } from './arrange.js';
 import { anchorsOf } from './cadences.js';
-import type { Choice } from './choices.js';
+import { type Choice, isOriginal } from './choices.js';
 import {
   changedShare,
   DISTINCT_SHARE,
@@ -18,7 +20,6 @@ import { accompanimentOf, mapScore, type Parts, partsOf, type SongMap } from './
 import type { RoleChoice } from './roles.js';
 import { type Lattice, latticeOf, type Node, search } from './search.js';
 import { slotsOf } from './slots.js';
-import { rounded, sum } from './spans.js';
 import { STYLES, type Style, styleNamed, tasteOf } from './styles.js';
 
 export interface GenerateOptions extends RoleChoice {
@@ -45,7 +46,7 @@ export interface Generated {
   readonly shortfall: string[];
 }
 
-export const MOST_CANDIDATES = 12;
+const MOST_CANDIDATES = 12;
 const MOST_BARS = 4000;
 /** Rewards for new harmony, tried in turn. Past the last, chords would be chosen for being new and not for fitting. */
 const PUSHES = [0, 0.15, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.95, 1.1, 1.3, 1.6, 2, 2.5, 3];
@@ -93,7 +94,7 @@ interface Pushes {
 
 const isOwn = (style: Style, choice: Choice): boolean => style.devices.some((device) => device === choice.device);
 
-const isChromatic = ({ device }: Choice): boolean => device !== 'kept' && device !== 'eased' && device !== 'diatonic';
+const isChromatic = (choice: Choice): boolean => !isOriginal(choice) && choice.device !== 'diatonic';
 
 function pick(
   { lattice, notesIn }: Job,
@@ -104,8 +105,8 @@ function pick(
 ): Choice[] {
   const allowed = new Set<string>(['kept', 'eased', 'diatonic', ...style.devices, ...style.helpers]);
   const notesPerUnit =
-    sum(notesIn, (notes) => notes) / sum(lattice.slots, (slot) => (slot.open && slot.melody.length ? slot.units : 0));
-  const unitsIn = lattice.nodes.map((node) => sum(node.slots, (slot) => slot.units));
+    sum(notesIn) / sumOf(lattice.slots, (slot) => (slot.open && slot.melody.length ? slot.units : 0));
+  const unitsIn = lattice.nodes.map((node) => sumOf(node.slots, (slot) => slot.units));
   return search(lattice, (choice: Choice, node: Node) => {
     if (!allowed.has(choice.device)) return Infinity;
     const units = unitsIn[node.index];
@@ -114,7 +115,7 @@ function pick(
       (choice.fresh ? PUSHES[pushes.fresh] : 0) -
       (isChromatic(choice) ? PUSHES[pushes.restraint] : 0) +
       (isOwn(style, choice) ? PUSHES[pushes.own] * (choice.fresh ? 1 : 0.5) : 0) +
-      sum(rivals, ({ picks }, i) => (differs(picks[node.index], choice) ? PUSHES[pushes.rivals[i]] : 0));
+      sumOf(rivals, ({ picks }, i) => (differs(picks[node.index], choice) ? PUSHES[pushes.rivals[i]] : 0));
     const taste =
       tasteOf(style, choice) + (choice.fresh ? WHIM * whim(seed, rivals.length, node.index, choice.root) : 0);
     return choice.cost + units * taste - stake * reward;
@@ -141,7 +142,7 @@ function realise(
     changed >= DISTINCT_SHARE &&
     rivals.every((rival) => shareApart(rival, mine, parts.melody, passage) >= DISTINCT_SHARE);
   return distinct
-    ? { ...mine, picks, candidate: { style: style.name, idea: style.idea, changed: rounded(changed), score } }
+    ? { ...mine, picks, candidate: { style: style.name, idea: style.idea, changed: hundredths(changed), score } }
     : undefined;
 }
 
@@ -158,7 +159,7 @@ function findCandidate(job: Job, style: Style, rivals: readonly Found[], seed: n
     const picks: Choice[] = [];
     for (const [i, node] of lattice.path.entries()) picks[node.index] = choices[i];
     const share = (test: (choice: Choice, node: number) => boolean): number =>
-      sum(picks, (choice, node) => (test(choice, node) ? notesIn[node] : 0)) / total;
+      sumOf(picks, (choice, node) => (test(choice, node) ? notesIn[node] : 0)) / total;
     const lacksFresh = share((choice) => choice.fresh) < needed(FRESH_SHARE, pushes.fresh);
     const lacksOwn =
       style.devices.length > 0 && share((choice) => isOwn(style, choice)) < needed(OWN_SHARE, pushes.own);
@@ -184,7 +185,7 @@ function jobOf(song: SongMap, passage: Passage | undefined): Job | undefined {
   if (!slots.some((slot) => slot.open && slot.melody.length)) return undefined;
   const lattice = latticeOf(slots, anchorsOf(slots, parts.melody));
   const notesIn = lattice.nodes.map((node) =>
-    sum(node.slots, (slot) =>
+    sumOf(node.slots, (slot) =>
       slot.open ? slot.melody.filter((note) => note.quarter > slot.quarter - 0.002).length : 0,
     ),
   );

@@ -1,10 +1,11 @@
 // Chords from notes: the best way to cut the beats into spans and to give each span one chord (a segmental Viterbi).
 import type { Bar, Key, Note } from '../score/ir.js';
+import { hundredths, sumOf } from '../stats.js';
 import { CHORD_WEIGHTS, type ChordWeights } from './chord-weights.js';
 import { keyAt, scaleOf } from './keys.js';
 import { intervalsOf, type Quality, sonority } from './names.js';
 import { type Beat, beatsOf } from './pulse.js';
-import { endOf, overlap, rounded, type Span, soundingIn, sum } from './spans.js';
+import { endOf, overlap, type Span, soundingIn } from './spans.js';
 import { countTones, has, PITCH_CLASSES, type Sonority } from './tones.js';
 
 export interface HeardChord extends Span, Sonority {
@@ -177,7 +178,7 @@ function join(segments: readonly Segment[], beats: readonly HeardBeat[]): HeardC
     const { root, tones } = TEMPLATES[template];
     const end = endOf(covered[length - 1]);
     const heard = PITCH_CLASSES.filter(
-      (tone) => sum(covered, (beat) => beat.accompaniment[tone] + beat.melody[tone]) > 0,
+      (tone) => sumOf(covered, (beat) => beat.accompaniment[tone] + beat.melody[tone]) > 0,
     );
     const before = chords.at(-1);
     if (before && (heard.length === 0 || (before.root === root && before.tones === tones))) {
@@ -193,7 +194,7 @@ function join(segments: readonly Segment[], beats: readonly HeardBeat[]): HeardC
         root,
         tones,
         bass,
-        confidence: rounded(complete / (1 + Math.exp(-4 * margin))),
+        confidence: hundredths(complete / (1 + Math.exp(-4 * margin))),
       });
     }
   }

@@ -1,23 +1,25 @@
 // The key of each passage: the likeliest path through the 24 keys, bar by bar.
+
 import type { Chord, Key, Note, Score } from '../score/ir.js';
 import { indexAt } from '../score/time.js';
+import { bestOf, hundredths, sum, sumOf } from '../stats.js';
 import { keyName, type Tonality } from './names.js';
-import { best, overlap, rounded, soundingIn, sum } from './spans.js';
+import { overlap, soundingIn } from './spans.js';
 import { has, PITCH_CLASSES, pitchClass, sonorityOf, type Tones, thirdOf, tonesOf } from './tones.js';
+import { MODES } from './vocabulary.js';
 
 /** How much each degree speaks for a key: the tonic triad most, then the scale, then the usual modal inflections. */
 const DEGREE_WEIGHTS = {
   major: [1.2, -2, 0.6, -1.6, 1, 0.6, -1.2, 1.1, -1.6, 0.6, -0.8, 0.5],
   minor: [1.2, -1.6, 0.55, 1, -1.6, 0.6, -1.8, 1.1, 0.45, -0.6, 0.55, -0.3],
 } as const;
-const SCALES = { major: [0, 2, 4, 5, 7, 9, 11], minor: [0, 2, 3, 5, 7, 8, 10] } as const;
 /** In the same unit, a bar's worth of evidence. A new key has to hold for some bars to pay for itself. */
 const BONUS = { tonicChord: 0.45, dominantToTonic: 0.3, firstChord: 0.7, lastChord: 2, signature: 0.1, keyChange: -4 };
 
 const KEYS = (['major', 'minor'] as const).flatMap((mode) => PITCH_CLASSES.map((tonic) => ({ tonic, mode })));
 type PlainKey = (typeof KEYS)[number];
 
-export const scaleOf = ({ tonic, mode }: PlainKey): Tones => tonesOf(SCALES[mode], tonic);
+export const scaleOf = ({ tonic, mode }: PlainKey): Tones => tonesOf(MODES[mode], tonic);
 export const keyAt = (keys: readonly Key[], quarter: number): Key => keys[indexAt(keys, quarter)];
 
 function withSignature(key: PlainKey, written: number | undefined): Tonality {
@@ -56,12 +58,12 @@ function evidenceByBar(score: Score, notes: readonly Note[], chords: readonly Ch
     for (const chord of chordsIn[i].filter(({ source }) => source !== 'inferred')) {
       for (const tone of chord.pitchClasses) mass[tone] += overlap(chord, bar) / 2;
     }
-    const total = sum(mass, (each) => each) || 1;
+    const total = sum(mass) || 1;
     const written = keySignatures[indexAt(keySignatures, bar.quarter)]?.fifths;
     return KEYS.map(
       (key) =>
-        sum(mass, (each, tone) => each * DEGREE_WEIGHTS[key.mode][pitchClass(tone - key.tonic)]) / total +
-        sum(chordsIn[i], (chord) =>
+        sumOf(mass, (each, tone) => each * DEGREE_WEIGHTS[key.mode][pitchClass(tone - key.tonic)]) / total +
+        sumOf(chordsIn[i], (chord) =>
           chordEvidence(chords, chord.index, key, overlap(chord, bar) / Math.max(bar.quarters, chord.quarters)),
         ) +
         // Many files state no sharps or flats only because nobody set the key.
@@ -74,12 +76,12 @@ function likeliestPath(evidence: readonly number[][]): number[] {
   const indexes = [...KEYS.keys()];
   let totals = KEYS.map(() => 0);
   const cameFrom = evidence.map((row) => {
-    const leader = best(indexes, (key) => totals[key]);
+    const leader = bestOf(indexes, (key) => totals[key]);
     const from = indexes.map((key) => (totals[key] >= totals[leader] + BONUS.keyChange ? key : leader));
     totals = indexes.map((key) => totals[from[key]] + (from[key] === key ? 0 : BONUS.keyChange) + row[key]);
     return from;
   });
-  const path = [best(indexes, (key) => totals[key])];
+  const path = [bestOf(indexes, (key) => totals[key])];
   for (let bar = evidence.length - 1; bar > 0; bar--) path.push(cameFrom[bar][path[path.length - 1]]);
   return path.reverse();
 }
@@ -92,7 +94,7 @@ export function findKeys(score: Score, notes: readonly Note[], chords: readonly 
   const { keySignatures = [] } = score;
   return starts.map((first, i) => {
     const rows = evidence.slice(first, starts[i + 1]);
-    const totals = KEYS.map((_, key) => sum(rows, (row) => row[key]) / Math.sqrt(rows.length));
+    const totals = KEYS.map((_, key) => sumOf(rows, (row) => row[key]) / Math.sqrt(rows.length));
     const { number, quarter } = score.bars[first];
     const written = keySignatures[indexAt(keySignatures, quarter)]?.fifths;
     const key = withSignature(KEYS[path[first]], written);
@@ -102,7 +104,7 @@ export function findKeys(score: Score, notes: readonly Note[], chords: readonly 
       name: keyName(key),
       ...key,
       source: key.fifths === written ? 'written' : 'inferred',
-      confidence: rounded(1 / sum(totals, (total) => Math.exp(3 * (total - totals[path[first]])))),
+      confidence: hundredths(1 / sumOf(totals, (total) => Math.exp(3 * (total - totals[path[first]])))),
     };
   });
 }

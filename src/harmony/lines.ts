@@ -1,6 +1,7 @@
 // Single lines drawn out of a part that plays several notes at once.
 import type { Note } from '../score/ir.js';
-import { best, endOf, groupBy, overlap, quantile, type Span, shareOf, sum } from './spans.js';
+import { bestOf, groupBy, rankedAt, shareOf, sumOf } from '../stats.js';
+import { endOf, overlap, type Span } from './spans.js';
 
 /** Notes this close together were struck as one chord. */
 const TOGETHER_QUARTERS = 0.07;
@@ -37,19 +38,13 @@ export function upperLine(notes: readonly Note[]): Note[] {
   const strokes = strokesOf(notes);
   const steps = strokes.flatMap((stroke, i) => {
     const nearby = strokes.slice(Math.max(0, i - NEIGHBOURS), i + NEIGHBOURS + 1);
-    const register = quantile(
-      nearby.map((each) => topOf(each).pitch),
-      0.8,
-    );
-    const usualVelocity = quantile(
-      nearby.flat().map((note) => note.velocity),
-      0.5,
-    );
+    const register = rankedAt(nearby, 0.8, (each) => topOf(each).pitch);
+    const usualVelocity = rankedAt(nearby.flat(), 0.5, (note) => note.velocity);
     const gainOf = (note: Note): number =>
       Math.min(1, (note.pitch - register + 10) / 6) +
       0.15 * Math.min(2, note.quarters) +
       Math.max(0, note.velocity - usualVelocity - 10) / 12;
-    const note = best(stroke.toReversed(), (each) => gainOf(each) - (each === topOf(stroke) ? 0 : 0.5));
+    const note = bestOf(stroke.toReversed(), (each) => gainOf(each) - (each === topOf(stroke) ? 0 : 0.5));
     return gainOf(note) > -1 ? { note, total: gainOf(note), from: -1 } : [];
   });
   steps.forEach((step, i) => {
@@ -61,7 +56,7 @@ export function upperLine(notes: readonly Note[]): Note[] {
     step.total += bestBefore;
   });
   const line: Note[] = [];
-  const last = best(steps.slice(-NEIGHBOURS), (step) => step.total);
+  const last = bestOf(steps.slice(-NEIGHBOURS), (step) => step.total);
   for (let step = last; step; step = steps[step.from]) line.push(step.note);
   return line.reverse();
 }
@@ -99,5 +94,5 @@ export const bassWeight = (note: Note, span: Span): number =>
 /** The pitch class that the ear takes as the bass of a span, given the bass notes that sound in it. */
 export function bassUnder(span: Span, notes: readonly Note[]): number | undefined {
   const byTone = [...groupBy(notes, (note) => note.pitch % 12)];
-  return best(byTone, ([, onTone]) => sum(onTone, (note) => bassWeight(note, span)))?.[0];
+  return bestOf(byTone, ([, onTone]) => sumOf(onTone, (note) => bassWeight(note, span)))?.[0];
 }

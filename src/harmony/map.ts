@@ -1,14 +1,14 @@
 // What a song is made of: its keys, sections, melody, bass and chords.
 import type { Chord, Key, Note, Roles, Score } from '../score/ir.js';
 import { readScore } from '../score/read.js';
-import { barAt, endQuarter } from '../score/time.js';
+import { barAt, endQuarter, inTimeOrder } from '../score/time.js';
 import { type HeardChord, inferChords, listen } from './infer-chords.js';
 import { findKeys, keyAt } from './keys.js';
 import { romanOf, symbolOf } from './names.js';
 import { meterQuarters } from './pulse.js';
 import { findRoles, notesOfRole, type RoleChoice } from './roles.js';
 import { findSections, type Section } from './sections.js';
-import { endOf, inTimeOrder, SLACK_QUARTERS, soundingIn } from './spans.js';
+import { endOf, SLACK_QUARTERS, soundingIn } from './spans.js';
 import { bearsHarmony, listTones, sonorityOf } from './tones.js';
 
 export interface SongMap extends Score {

@@ -1,19 +1,18 @@
 // What it costs to go from one chord to the next.
-import type { Choice } from './choices.js';
+
+import { type Choice, isOriginal } from './choices.js';
 import type { Slot } from './slots.js';
 import { endOf, near } from './spans.js';
-import { countTones, distance, has, isDominantSeventh, pitchClass, thirdOf, toneOf } from './tones.js';
+import { countTones, distance, isDiminished, isDominantSeventh, pitchClass, thirdOf, toneOf } from './tones.js';
 
 /** No reward for novelty outweighs this, but it is finite, so that every song has some answer. */
-export const WRONG = 1000;
+const WRONG = 1000;
 /** A change of chord where the original has none. Off the downbeat it makes the harmony busier. */
 const EXTRA_CHANGE = { downbeat: 0, strong: 0.3, weak: 0.5 } as const;
 
 export const sameChord = (a: Choice, b: Choice): boolean =>
   a.root === b.root && a.tones === b.tones && a.bass === b.bass;
-const isOwn = ({ device }: Choice): boolean => device === 'kept' || device === 'eased';
 const isApproach = ({ device }: Choice): boolean => ['secondary', 'two-five', 'tritone', 'diminished'].includes(device);
-const isDiminished = (chord: Choice): boolean => thirdOf(chord) === 3 && !has(chord.tones, chord.root + 7);
 const seventhsOf = (chord: Choice): number =>
   toneOf(chord.root + 9) | toneOf(chord.root + 10) | toneOf(chord.root + 11);
 
@@ -39,7 +38,7 @@ function sameRootCost(from: Choice, to: Choice): number {
   if (thirdOf(from) === 0) return thirdOf(to) ? -0.1 : 0.6;
   if (isDominantSeventh(from)) return to.tones === from.tones ? 0.3 : from.bound ? WRONG : 1.2;
   if (isDominantSeventh(to) && !from.bound) return 0;
-  if (from.bound && !isOwn(from)) return WRONG;
+  if (from.bound && !isOriginal(from)) return WRONG;
   if (thirdOf(from) === 4 && thirdOf(to) === 3) return to.leadsTo.length > 3 ? 0 : 0.8;
   if (from.tones === to.tones) return 0.15;
   return thirdOf(from) === thirdOf(to) && (from.tones & seventhsOf(from)) === 0 ? 0.5 : 0.8;
@@ -50,7 +49,7 @@ function progressionCost(from: Choice, to: Choice, before: Slot, slot: Slot): nu
 
   if (from.root === to.root) return sameRootCost(from, to);
   // A suspension is heard to resolve, unless the melody leaves no room for that.
-  if (thirdOf(from) === 0 && !isOwn(from)) return from.leadsTo.includes(to.root) ? 0.5 : WRONG;
+  if (thirdOf(from) === 0 && !isOriginal(from)) return from.leadsTo.includes(to.root) ? 0.5 : WRONG;
   if (asWritten && !isApproach(from)) return 0;
   const rank = from.leadsTo.indexOf(to.root);
   // A dominant may hand over to its own tritone substitute.
@@ -74,8 +73,8 @@ function voiceLeadingCost(from: Choice, to: Choice): number {
 function bassLineCost(from: Choice, to: Choice): number {
   const step = distance(from.bass, to.bass);
   const leaves =
-    from.bass === from.root || isOwn(from) ? 0 : step === 1 || step === 2 ? -0.12 : step === 0 ? 0.25 : 0.9;
-  const enters = to.bass === to.root || isOwn(to) || step <= 2 || from.root === to.root ? 0 : 0.3;
+    from.bass === from.root || isOriginal(from) ? 0 : step === 1 || step === 2 ? -0.12 : step === 0 ? 0.25 : 0.9;
+  const enters = to.bass === to.root || isOriginal(to) || step <= 2 || from.root === to.root ? 0 : 0.3;
   return leaves + enters + (step === 6 && to.device !== 'tritone' ? 0.4 : 0);
 }
 
@@ -91,20 +90,20 @@ function stallCost(from: Choice, before: Slot, originalMoves: boolean): number {
 }
 
 export function motionCost(from: Choice, to: Choice, before: Slot, slot: Slot): number {
-  if (!near(endOf(before), slot.quarter)) return to.held || (from.bound && !isOwn(from)) ? WRONG : 0;
+  if (!near(endOf(before), slot.quarter)) return to.held || (from.bound && !isOriginal(from)) ? WRONG : 0;
   const same = sameChord(from, to);
   const downbeat = slot.accent === 'downbeat';
   if (!downbeat && to.held !== same) return WRONG;
   const originalMoves =
     before.original.root !== slot.original.root || thirdOfOriginal(before) !== thirdOfOriginal(slot);
   if (same) {
-    if (from.device !== to.device && !isOwn(from) && !isOwn(to)) return WRONG;
+    if (from.device !== to.device && !isOriginal(from) && !isOriginal(to)) return WRONG;
     if (from.device === 'diminished') return downbeat ? WRONG : 0.6;
     if (!downbeat) return originalMoves ? 0.15 : 0;
-    return stallCost(from, before, originalMoves) + (from.bound && !isOwn(from) ? 0.9 : from.fresh ? 0.3 : 0.1);
+    return stallCost(from, before, originalMoves) + (from.bound && !isOriginal(from) ? 0.9 : from.fresh ? 0.3 : 0.1);
   }
   const extra = before.original === slot.original || !originalMoves ? EXTRA_CHANGE[slot.accent] : 0;
-  if (isOwn(from) && isOwn(to)) return extra;
+  if (isOriginal(from) && isOriginal(to)) return extra;
   const recoloured = downbeat && from.root === to.root && thirdOf(from) === thirdOf(to);
   return (
     extra +

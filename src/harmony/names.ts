@@ -1,7 +1,18 @@
 // Chord symbols and Roman numerals, spelt for the key.
+
 import { Note as Notes } from 'tonal';
 import type { Key } from '../score/ir.js';
-import { has, listTones, pitchClass, type Sonority, type Tones, thirdOf, toneOf, tonesOf } from './tones.js';
+import {
+  has,
+  isDiminished,
+  listTones,
+  pitchClass,
+  type Sonority,
+  type Tones,
+  thirdOf,
+  toneOf,
+  tonesOf,
+} from './tones.js';
 
 export type Tonality = Pick<Key, 'tonic' | 'mode' | 'fifths'>;
 
@@ -75,8 +86,7 @@ function describe({ root, tones }: Sonority): { quality: Quality; added: string 
 /** A diminished chord leads upward, so its root is a raised note. A dominant on #4 falls, so it stands on b5. */
 function rootFifths(chord: Sonority, key: Tonality): number {
   const fifths = DEGREE_FIFTHS[pitchClass(chord.root - key.tonic)];
-  const diminished = thirdOf(chord) === 3 && !has(chord.tones, chord.root + 7);
-  if (diminished && fifths < (key.mode === 'major' ? -2 : -4)) return fifths + 12;
+  if (isDiminished(chord) && fifths < (key.mode === 'major' ? -2 : -4)) return fifths + 12;
   return fifths === 6 && thirdOf(chord) === 4 ? -6 : fifths;
 }
 
@@ -115,11 +125,10 @@ export function romanOf(chord: Sonority, key: Tonality): string {
 /** The other likely versions of the chord's own letters: G for an E7 in C major, A for an Fm. */
 export function contradicts(chord: Sonority, key: Tonality): Tones {
   const root = rootFifths(chord, key);
-  const diminished = thirdOf(chord) === 3 && !has(chord.tones, chord.root + 7);
   const stepFifths = (step: number): number => {
     if (step === 6) return -6;
     if (step === 8 && !has(chord.tones, chord.root + 7)) return 8;
-    return step === 9 && diminished ? -9 : DEGREE_FIFTHS[step];
+    return step === 9 && isDiminished(chord) ? -9 : DEGREE_FIFTHS[step];
   };
   const others = listTones(chord.tones).flatMap((tone) => {
     const fifths = root + stepFifths(pitchClass(tone - chord.root));

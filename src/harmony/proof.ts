@@ -3,12 +3,13 @@ import type { Difference, PartName, Proof, ProvedNote } from '../evidence/verify
 import { drumName } from '../score/drums.js';
 import type { Note } from '../score/ir.js';
 import { positionLabel } from '../score/position.js';
-import { barAt } from '../score/time.js';
+import { barAt, inTimeOrder } from '../score/time.js';
 import { TICKS_PER_QUARTER } from '../score/write-midi.js';
+import { groupBy } from '../stats.js';
 import { keyAt } from './keys.js';
 import type { SongMap } from './map.js';
 import { pitchNameIn } from './names.js';
-import { endOf, groupBy, inTimeOrder } from './spans.js';
+import { endOf } from './spans.js';
 
 /** Onsets and ends are compared in whole ticks: only the rounding of an odd tuplet is forgiven. */
 export const PROOF_TICKS_PER_QUARTER = TICKS_PER_QUARTER;

@@ -1,7 +1,9 @@
 // Where the beats fall.
+
 import type { Bar, Note } from '../score/ir.js';
-import { barAt } from '../score/time.js';
-import { best, endOf, SLACK_QUARTERS, type Span } from './spans.js';
+import { barAt, endQuarter, quartersOfMeter } from '../score/time.js';
+import { bestOf } from '../stats.js';
+import { endOf, SLACK_QUARTERS, type Span } from './spans.js';
 
 export interface Beat extends Span {
   /** Place in its bar, from 0. */
@@ -14,7 +16,7 @@ const OFF_GRID_RATIO = 1.5;
 
 /** The felt beat: a dotted quarter in 6/8, 9/8 and 12/8, and otherwise a quarter. */
 export const beatQuarters = ({ meter: [beats, unit] }: Bar): number => (unit >= 8 && beats % 3 === 0 ? 1.5 : 1);
-export const meterQuarters = ({ meter: [beats, unit] }: Bar): number => (4 * beats) / unit;
+export const meterQuarters = ({ meter }: Bar): number => quartersOfMeter(meter);
 
 /** Where the first beat of `bar` is, or would be if this pickup were a whole bar. */
 export const downbeatOf = (bar: Bar): number =>
@@ -28,7 +30,7 @@ function offsetQuarters(bars: readonly Bar[], notes: readonly Note[]): number {
     mass[phase] += Math.min(note.quarters, 2) * (note.pitch < 55 ? 2 : 1);
   }
   const around = (phase: number): number => mass[phase] + (mass[(phase + 1) % PHASES] + (mass.at(phase - 1) ?? 0)) / 2;
-  const strongest = best([...mass.keys()], around);
+  const strongest = bestOf([...mass.keys()], around);
   const simple = bars.every((bar) => beatQuarters(bar) === 1);
   const distant = strongest > 1 && strongest < PHASES - 1;
   return simple && distant && around(strongest) > OFF_GRID_RATIO * around(0) ? strongest / PHASES : 0;
@@ -37,7 +39,7 @@ function offsetQuarters(bars: readonly Bar[], notes: readonly Note[]): number {
 /** Beats that cover the song from end to end. */
 export function beatsOf(bars: readonly Bar[], notes: readonly Note[]): Beat[] {
   const offset = offsetQuarters(bars, notes);
-  const end = endOf(bars[bars.length - 1]);
+  const end = endQuarter(bars);
   const starts = bars.flatMap((bar) => {
     const [first, step] = [downbeatOf(bar), beatQuarters(bar)];
     return Array.from({ length: Math.ceil((endOf(bar) - first - SLACK_QUARTERS) / step) }, (_, place) => ({

@@ -1,9 +1,12 @@
 // Why a chord was changed, in a musician's words.
+
+import { bestOf } from '../stats.js';
+import { listed } from '../words.js';
 import type { Choice } from './choices.js';
 import { opensSlot } from './fit.js';
 import { sonority, symbolOf, toneName } from './names.js';
 import type { Slot } from './slots.js';
-import { best, overlap } from './spans.js';
+import { overlap } from './spans.js';
 import { has, listTones, pitchClass, sonorityOf, thirdOf, tonesOf } from './tones.js';
 import { MODES } from './vocabulary.js';
 
@@ -23,7 +26,7 @@ const STEP_NAMES = [
 ];
 
 function melodyRemark(choice: Choice, slot: Slot): string {
-  const note = best(slot.melody, (each) => overlap(each, slot) * (opensSlot(each, slot) ? 2 : 1));
+  const note = bestOf(slot.melody, (each) => overlap(each, slot) * (opensSlot(each, slot) ? 2 : 1));
   if (!note || !has(choice.tones, note.pitch)) return '';
   return `; the melody's ${toneName(note.pitch, slot.key)} is its ${STEP_NAMES[pitchClass(note.pitch - choice.root)]}`;
 }
@@ -35,7 +38,7 @@ function substitution(choice: Choice, slot: Slot, next: string): string {
   if (choice.root === was.root && thirdOf(choice) === thirdOf(was)) {
     return choice.tones === was.tones ? 'the same chord, on a smoother bass' : 'the same chord, in another colour';
   }
-  if (shared.length >= 2) return `diatonic substitute that keeps ${new Intl.ListFormat('en-GB').format(shared)}`;
+  if (shared.length >= 2) return `diatonic substitute that keeps ${listed(shared)}`;
   return `diatonic chord on the way to ${next}`;
 }
 

@@ -1,5 +1,5 @@
 // Passages that come round again.
-import { groupBy } from './spans.js';
+import { groupBy } from '../stats.js';
 
 /** A shorter likeness is a motif, which may well be harmonised afresh. */
 export const PHRASE_BARS = 4;

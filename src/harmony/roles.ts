@@ -1,8 +1,10 @@
 // Which notes are the melody, and which the bass.
+
 import { InputError } from '../errors.js';
 import type { Note, Role, Roles, Score, Track } from '../score/ir.js';
+import { inTimeOrder } from '../score/time.js';
+import { bestOf, clamp, groupBy, hundredths, rankedAt, shareOf } from '../stats.js';
 import { lowerLine, singleShare, strokesOf, topOf, upperLine } from './lines.js';
-import { best, groupBy, inTimeOrder, quantile, rounded, shareOf } from './spans.js';
 
 /** Track names, as `--melody` and `--bass` take them. */
 export interface RoleChoice {
@@ -19,11 +21,7 @@ const LEAST_TUNEFULNESS = 0.3;
 /** The least that another player's line needs to count as the melody too. */
 const SOLO = { bars: 4, tunefulness: 0.6, pitch: 57 };
 
-const medianPitch = (notes: readonly Note[]): number =>
-  quantile(
-    notes.map((note) => note.pitch),
-    0.5,
-  );
+const medianPitch = (notes: readonly Note[]): number => rankedAt(notes, 0.5, (note) => note.pitch);
 const barCount = (notes: readonly Note[]): number => new Set(notes.map((note) => note.bar)).size;
 const isLine = (notes: readonly Note[]): boolean => singleShare(notes) >= LINE_SHARE;
 const hasBassProgram = ({ program = 0 }: Track): boolean => (program >= 32 && program <= 39) || program === 43;
@@ -44,7 +42,7 @@ function roleOf(tracks: readonly Track[], notes: readonly Note[], source: Role['
     track: track.name,
     notes: track.notes.flatMap((note, index) => (chosen.has(note) ? index : [])),
   }));
-  return { source, confidence: rounded(confidence), parts: parts.filter((part) => part.notes.length) };
+  return { source, confidence: hundredths(confidence), parts: parts.filter((part) => part.notes.length) };
 }
 
 /** From 0 to 1. A tune keeps moving, often by step; a strum repeats its top note, and an arpeggio only leaps. */
@@ -59,15 +57,7 @@ function tunefulness(notes: readonly Note[]): number {
 
 /** A keyboard part holds its own accompaniment. A sung or lead part is kept whole, with its double stops. */
 function tuneOf(track: Track): readonly Note[] {
-  const spread =
-    quantile(
-      track.notes.map((note) => note.pitch),
-      0.9,
-    ) -
-    quantile(
-      track.notes.map((note) => note.pitch),
-      0.1,
-    );
+  const spread = rankedAt(track.notes, 0.9, (note) => note.pitch) - rankedAt(track.notes, 0.1, (note) => note.pitch);
   const twoVoices = strokesOf(track.notes).every((stroke) => stroke.length <= 2) && spread <= 14;
   return isLine(track.notes) || twoVoices ? track.notes : upperLine(track.notes);
 }
@@ -76,7 +66,7 @@ function findMelody(score: Score, tracks: readonly Track[]): Role | undefined {
   const named = tracks.filter(({ name }) => MELODY_NAME.test(name) && !SECOND_VOICE_NAME.test(name));
   const onLeadSheet = tracks.length === 1 && score.chords.length > 0 && isLine(tracks[0].notes);
   if (named.length || onLeadSheet) {
-    const track = best(
+    const track = bestOf(
       named.length ? named : tracks,
       ({ name, notes }) => barCount(notes) * (/melod/i.test(name) ? 2 : 1),
     );
@@ -88,7 +78,7 @@ function findMelody(score: Score, tracks: readonly Track[]): Role | undefined {
       const notes = tuneOf(track);
       const single = singleShare(track.notes);
       const tuneful = single < LINE_SHARE && movesOnlyWithChords(notes, track) ? 0 : tunefulness(notes);
-      const height = Math.min(1.3, Math.max(0.1, (medianPitch(notes) - 43) / 24));
+      const height = clamp((medianPitch(notes) - 43) / 24, 0.1, 1.3);
       const lead = /lead|solo/i.test(track.name) ? 1.3 : 1;
       const merit = tuneful * height * lead * (0.5 + single) * Math.sqrt(barCount(notes));
       return { track, notes, tuneful, single, merit };
@@ -137,7 +127,7 @@ function findBass(tracks: readonly Track[], melody: ReadonlySet<Note>): Role | u
   const free = tracks.filter((track) => !track.notes.some((note) => melody.has(note)));
   const named = free.filter(looksLikeBass);
   if (named.length) {
-    const track = best(named, ({ notes }) => barCount(notes));
+    const track = bestOf(named, ({ notes }) => barCount(notes));
     return roleOf([track], track.notes, 'written', 1);
   }
   const rest = tracks.flatMap((track) => track.notes.filter((note) => !melody.has(note))).sort(inTimeOrder);

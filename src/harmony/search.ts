@@ -1,10 +1,11 @@
 // The cheapest chords for a whole song, where every repeat of a slot gets the same chord.
 // Without repeats this is one Viterbi pass. Repeats make loops, so each loop-free run is then solved in turn, given the rest.
+
+import { bestOf, groupBy } from '../stats.js';
 import type { Anchor } from './cadences.js';
 import { type Choice, choicesFor, type Place } from './choices.js';
 import { motionCost } from './motion.js';
 import { repeatsOf, type Slot } from './slots.js';
-import { best, groupBy } from './spans.js';
 
 export interface Node extends Place {
   readonly index: number;
@@ -40,9 +41,10 @@ function loopFreeRuns(path: readonly Node[]): Node[][] {
     const loops =
       members.has(node) ||
       node.edges.some((edge) => members.has(otherEnd(edge, node)) && otherEnd(edge, node) !== run.at(-1));
-    if (loops) members = new Set();
-    if (loops) runs.push([node]);
-    else run.push(node);
+    if (loops) {
+      members = new Set();
+      runs.push([node]);
+    } else run.push(node);
     members.add(node);
   }
   return runs;
@@ -152,7 +154,7 @@ export function search({ nodes, path, runs }: Lattice, costOf: (choice: Choice, 
     const held = slot.quarter > slot.original.quarter;
     const likeness = (choice: Choice): number =>
       (choice.device === 'kept' ? 4 : choice.device === 'eased' ? 2 : 0) + Number(choice.held === held);
-    return choices.indexOf(best(choices, likeness));
+    return choices.indexOf(bestOf(choices, likeness));
   });
   // A run is solved again only when a node in it, or next to it, has changed since.
   const touchedAt = new Int32Array(nodes.length);

@@ -1,8 +1,10 @@
 // Sections: those that the file names, or else letters for what repeats.
+
 import type { Bar, Chord, Note } from '../score/ir.js';
+import { groupBy, shareOf, sumOf } from '../stats.js';
 import { meterQuarters } from './pulse.js';
 import { PHRASE_BARS } from './repeats.js';
-import { groupBy, shareOf, soundingIn } from './spans.js';
+import { soundingIn } from './spans.js';
 
 export interface Section {
   readonly name: string;
@@ -27,7 +29,7 @@ function letteredStarts(bars: readonly Bar[], melody: readonly Note[], chords: r
     ...chordsIn[i].flatMap(({ root }) => [`root ${root}`, `chord ${root}`]),
   ]);
   const alike = (a: number, b: number, length: number): number =>
-    content.slice(b, b + length).reduce((total, bar, i) => total + likeness(content[a + i], bar), 0) / length;
+    sumOf(content.slice(b, b + length), (bar, i) => likeness(content[a + i], bar)) / length;
   const length = bars.length > 24 ? 2 * PHRASE_BARS : PHRASE_BARS;
   const pickup = bars.length > 1 && (bars[0].quarters < meterQuarters(bars[0]) || chordsIn[0].length === 0) ? 1 : 0;
   const models: number[] = [];

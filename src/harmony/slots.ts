@@ -1,13 +1,14 @@
 // The places where a chord may change, each with what its chord has to fit.
 import type { Bar, Chord, Key, Note, Passage } from '../score/ir.js';
 import { barAt, indexAt } from '../score/time.js';
+import { bestOf, groupBy } from '../stats.js';
 import { inPassage } from './difference.js';
 import { keyAt } from './keys.js';
 import { bassUnder, strokesOf, topOf } from './lines.js';
 import { accompanimentOf, type Parts, type SongMap } from './map.js';
 import { beatQuarters, downbeatOf, meterQuarters } from './pulse.js';
 import { firstOccurrences } from './repeats.js';
-import { best, endOf, groupBy, near, type Span, soundingIn, spanAt } from './spans.js';
+import { endOf, near, type Span, soundingIn, spanAt } from './spans.js';
 import { bearsHarmony, has, listTones, type Tones, tonesOf } from './tones.js';
 import { MODES } from './vocabulary.js';
 
@@ -54,7 +55,7 @@ function barLineShift({ bars, chords }: SongMap): number {
     Number((chord.quarter - downbeatOf(barAt(bars, chord.quarter))).toFixed(3)),
   );
   const onBarLine = places.get(0)?.length ?? 0;
-  const [place, there] = best([...places], ([, each]) => each.length);
+  const [place, there] = bestOf([...places], ([, each]) => each.length);
   return chords.every((chord) => chord.source === 'inferred') && there.length > Math.max(8, 2 * onBarLine) ? place : 0;
 }
 

@@ -1,6 +1,6 @@
 // The ideas that set one candidate apart from the next.
 import { InputError } from '../errors.js';
-import type { Choice } from './choices.js';
+import { type Choice, isOriginal } from './choices.js';
 import { countTones } from './tones.js';
 import type { Device } from './vocabulary.js';
 
@@ -51,9 +51,9 @@ export function styleNamed(name: string): Style {
 }
 
 /** What a style adds to a chord's cost. It may favour the original's sevenths, but never holds them against it. */
-export function tasteOf({ seventhCost }: Style, { tones, device }: Choice): number {
-  const cost = countTones(tones) > 3 ? seventhCost : 0;
-  if (device === 'kept' || device === 'eased') return Math.min(0, cost);
+export function tasteOf({ seventhCost }: Style, choice: Choice): number {
+  const cost = countTones(choice.tones) > 3 ? seventhCost : 0;
+  if (isOriginal(choice)) return Math.min(0, cost);
   // A tritone substitute shares little with the chord that it replaces, and would otherwise hardly ever be chosen.
-  return device === 'tritone' ? cost - 0.2 : cost;
+  return choice.device === 'tritone' ? cost - 0.2 : cost;
 }

@@ -35,5 +35,7 @@ export const thirdOf = ({ root, tones }: Sonority): number => [4, 3].find((third
 export const isDominantSeventh = (chord: Sonority): boolean =>
   thirdOf(chord) === 4 && has(chord.tones, chord.root + 10);
 
+export const isDiminished = (chord: Sonority): boolean => thirdOf(chord) === 3 && !has(chord.tones, chord.root + 7);
+
 /** A muted stroke has no pitch, and a grace note is too short to bear on the harmony. */
 export const bearsHarmony = (note: Note): boolean => !note.dead && !note.grace && note.quarters > 0;

@@ -1,4 +1,5 @@
 // The proof of a reharmonisation: melody, bass and drums are the original's, and the harmony is new.
+
 import { resolve } from 'node:path';
 import { InputError } from '../errors.js';
 import type { Verdict } from '../evidence/common.js';
@@ -6,6 +7,9 @@ import { seal } from '../evidence/id.js';
 import type { Proof, VerifiedExport, VerifyRecord } from '../evidence/verify-record.js';
 import { scoreSha256 } from '../score/digest.js';
 import type { Note, Passage, Track } from '../score/ir.js';
+import { inTimeOrder } from '../score/time.js';
+import { shareOf } from '../stats.js';
+import { listed, percentDown, plural } from '../words.js';
 import {
   changedShare,
   changeTest,
@@ -18,7 +22,7 @@ import {
 import { AUDIBLE_VELOCITY, audibleNotes, chartOf, type Export, readExport, trackFor } from './export.js';
 import { accompanimentOf, map, type Parts, partsOf, type SongMap } from './map.js';
 import { PROOF_TICKS_PER_QUARTER, prove, provedNote, SILENCED_SHARE } from './proof.js';
-import { endOf, inTimeOrder, type Span, shareOf, soundingIn } from './spans.js';
+import { endOf, type Span, soundingIn } from './spans.js';
 
 /** Raise this whenever the same files could give another record, as after any change to how `map` reads a song. */
 export const VERIFY_METHOD_VERSION = 1;
@@ -38,11 +42,7 @@ interface Judged extends Harmonisation {
   readonly result: Omit<VerifiedExport, 'input'>;
 }
 
-/** Rounded down, so that a share just short of the limit never reads as the limit. */
-const percent = (share: number): string => `${Math.floor(share * 100 + 1e-9)} %`;
-const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 const stored = (share: number): number => Math.floor(share * 1e4 + 1e-9) / 1e4;
-const listed = (names: readonly string[]): string => new Intl.ListFormat('en-GB').format(names);
 
 function proveParts({ song, parts }: Original, exported: Export): { proofs: Proof[]; found: Parts } {
   const pitched = exported.score.tracks.filter((track) => track.kind === 'pitched');
@@ -90,14 +90,14 @@ function judge(original: Original, exported: Export, passage: Passage | undefine
   const harmony = { chords: chartOf(exported.markers, found, song), accompaniment: accompanimentOf(found) };
   const changed = changedShare(original, harmony, parts.melody, passage);
   const where = passage ? ` in bars ${passage.first}-${passage.last}` : '';
-  const amount = `new harmony under ${percent(changed)} of the melody's notes${where}`;
+  const amount = `new harmony under ${percentDown(changed)} of the melody's notes${where}`;
   const faults = proofs.flatMap(faultsIn);
   if (changed < DISTINCT_SHARE)
-    faults.push(`It is not a reharmonisation: it has ${amount}, and needs ${percent(DISTINCT_SHARE)}.`);
+    faults.push(`It is not a reharmonisation: it has ${amount}, and needs ${percentDown(DISTINCT_SHARE)}.`);
   const covered = coveredShare(original, found.harmony, passage);
   if (covered < COVERED_SHARE) {
     faults.push(
-      `It has harmony in ${percent(covered)} of the bars where the original has some under the melody, and needs ${percent(COVERED_SHARE)}.`,
+      `It has harmony in ${percentDown(covered)} of the bars where the original has some under the melody, and needs ${percentDown(COVERED_SHARE)}.`,
     );
   }
   const kept = listed(proofs.map(({ part, notes }) => plural(notes, part === 'drums' ? 'drum note' : `${part} note`)));
@@ -144,12 +144,12 @@ function decide(
   );
   for (const { inputs, changed } of alike) {
     reasons.push(
-      `Exports ${inputs.join(' and ')} are not distinct: they differ under ${percent(changed)} of the melody's notes, and need ${percent(DISTINCT_SHARE)}.`,
+      `Exports ${inputs.join(' and ')} are not distinct: they differ under ${percentDown(changed)} of the melody's notes, and need ${percentDown(DISTINCT_SHARE)}.`,
     );
   }
   if (!faulty && pairs.length) {
     reasons.push(
-      `Any two exports differ under at least ${percent(Math.min(...pairs.map((pair) => pair.changed)))} of the melody's notes.`,
+      `Any two exports differ under at least ${percentDown(Math.min(...pairs.map((pair) => pair.changed)))} of the melody's notes.`,
     );
   }
   return { verdict: faulty ? 'refuted' : 'supported', reasons };

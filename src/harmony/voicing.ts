@@ -1,6 +1,7 @@
 // Chords as notes: one hand's voicings that move as little as they can, and a bass line where the song has none.
+
 import type { Note } from '../score/ir.js';
-import { best, sum } from './spans.js';
+import { bestOf, clamp, range, sumOf } from '../stats.js';
 import { countTones, listTones, pitchClass, type Sonority, toneOf } from './tones.js';
 
 export interface ChordToVoice extends Sonority {
@@ -16,7 +17,7 @@ const LOWEST_VOICE = { from: 48, to: 67 };
 const MIDDLE_PITCH = 59;
 const BASS_RANGE = { from: 36, to: 52, middle: 43 };
 
-const range = (from: number, to: number): number[] => Array.from({ length: to - from + 1 }, (_, i) => from + i);
+const pitchesIn = ({ from, to }: { from: number; to: number }): number[] => range(to - from + 1).map((i) => from + i);
 
 /** The cheapest way to take one option from each list. */
 function cheapestPath<T>(
@@ -34,12 +35,12 @@ function cheapestPath<T>(
     const earlier = steps;
     steps = list.map((option) => {
       const via = (step: Step): number => step.total + move(step.option, option);
-      const before: Step | undefined = best(earlier, (step) => -via(step));
+      const before: Step | undefined = bestOf(earlier, (step) => -via(step));
       return { option, total: cost(option, index) + (before ? via(before) : 0), before };
     });
   });
   const path: T[] = [];
-  for (let step: Step | undefined = best(steps, ({ total }) => -total); step; step = step.before)
+  for (let step: Step | undefined = bestOf(steps, ({ total }) => -total); step; step = step.before)
     path.push(step.option);
   return path.reverse();
 }
@@ -47,16 +48,16 @@ function cheapestPath<T>(
 /** Close positions, which lie within an octave and so under one hand. */
 function positionsOf({ root, tones, rootInBass }: ChordToVoice): number[][] {
   const played = listTones(rootInBass && countTones(tones) > 3 ? tones & ~toneOf(root) : tones);
-  return range(LOWEST_VOICE.from, LOWEST_VOICE.to)
+  return pitchesIn(LOWEST_VOICE)
     .filter((lowest) => played.includes(lowest % 12))
     .map((lowest) => played.map((tone) => lowest + pitchClass(tone - lowest)).sort((a, b) => a - b));
 }
 
 function positionCost(pitches: readonly number[], { bassPitch, melody }: ChordToVoice): number {
   const top = pitches[pitches.length - 1];
-  const overMelody = sum(melody, (note) => Math.min(4, Math.max(0, top - note.pitch + 1))) / (melody.length || 1);
+  const overMelody = sumOf(melody, (note) => clamp(top - note.pitch + 1, 0, 4)) / (melody.length || 1);
   const rubs = melody.some((note) => pitches.some((pitch) => Math.abs(pitch - note.pitch) === 1));
-  const seconds = sum(pitches.slice(1), (pitch, i) => {
+  const seconds = sumOf(pitches.slice(1), (pitch, i) => {
     const gap = pitch - pitches[i];
     return gap > 2 ? 0 : (pitches[i] < 52 ? 4 : 0) + (gap === 1 ? (pitch === top ? 6 : 1.5) : 0);
   });
@@ -72,7 +73,7 @@ function positionCost(pitches: readonly number[], { bassPitch, melody }: ChordTo
 
 function handMove(from: readonly number[], to: readonly number[]): number {
   const reach = (a: readonly number[], b: readonly number[]): number =>
-    sum(a, (pitch) => Math.min(...b.map((other) => Math.abs(other - pitch))));
+    sumOf(a, (pitch) => Math.min(...b.map((other) => Math.abs(other - pitch))));
   const shift = to[0] - from[0];
   const parallel =
     shift !== 0 &&
@@ -92,7 +93,7 @@ export const voice = (chords: readonly ChordToVoice[]): number[][] =>
 
 /** Pitches for a row of bass pitch classes. A step stays a step, and a leap is never wider than a fifth or so. */
 export function bassLine(tones: readonly number[]): number[] {
-  const options = tones.map((tone) => range(BASS_RANGE.from, BASS_RANGE.to).filter((pitch) => pitch % 12 === tone));
+  const options = tones.map((tone) => pitchesIn(BASS_RANGE).filter((pitch) => pitch % 12 === tone));
   const leap = (a: number, b: number): number => (Math.abs(a - b) > 7 ? 2 : 0.5) * Math.abs(a - b);
   return cheapestPath(options, (pitch) => 0.3 * Math.abs(pitch - BASS_RANGE.middle), leap);
 }

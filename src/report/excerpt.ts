@@ -1,10 +1,11 @@
 // One bar of one track as a score of its own, tidied for notation, with the unwritten notes put in.
+
 import type { model } from '@coderline/alphatab';
+import { MODEL_TICKS_PER_QUARTER } from '../score/guitar-pro/rhythm.js';
 import type { Note, Score, Track } from '../score/ir.js';
-import { indexAt } from '../score/time.js';
+import { indexAt, inTimeOrder } from '../score/time.js';
 import type { LaneNote } from './spots.js';
 
-const TICKS_PER_QUARTER = 960;
 const EPSILON = 0.01;
 
 export interface Excerpt {
@@ -69,7 +70,7 @@ export function excerptOf(score: Score, track: Track, barNumber: number, unwritt
     ) - quarter;
   const notes = [...new Map(placed.toReversed().map((note) => [`${note.quarter} ${note.pitch}`, note])).values()]
     .map((note) => (isDrums ? { ...note, quarters: untilNext(note) } : note))
-    .sort((a, b) => a.quarter - b.quarter || a.pitch - b.pitch);
+    .sort(inTimeOrder);
   const key = score.keySignatures?.[indexAt(score.keySignatures, bar.quarter)];
   return {
     place,
@@ -88,6 +89,6 @@ export function excerptOf(score: Score, track: Track, barNumber: number, unwritt
 /** The note at a place of an excerpt, once alphaTab has built that. */
 export function noteAt(built: model.Score, { quarter, pitch }: ReturnType<Excerpt['place']>): model.Note | undefined {
   const { beats } = built.tracks[0].staves[0].bars[0].voices[0];
-  const beat = beats.find(({ playbackStart }) => Math.abs(playbackStart / TICKS_PER_QUARTER - quarter) < 0.02);
+  const beat = beats.find(({ playbackStart }) => Math.abs(playbackStart / MODEL_TICKS_PER_QUARTER - quarter) < 0.02);
   return beat?.notes.find((note) => (note.isPercussion ? note.percussionArticulation : note.realValue) === pitch);
 }

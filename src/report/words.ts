@@ -4,7 +4,7 @@ import type { Verdict } from '../evidence/common.js';
 import type { EvidenceRecord } from '../evidence/record.js';
 import { drumName } from '../score/drums.js';
 import type { LaneId } from '../score/lanes.js';
-import { clockTime } from '../words.js';
+import { clockTime, counted, figure } from '../words.js';
 import { type Html, html } from './html.js';
 
 export type Tone = Verdict | 'stale' | 'neutral';
@@ -32,8 +32,6 @@ export const laneName = ({ track, midi }: LaneId): string =>
   midi === undefined ? track : `${track}: ${drumName(midi)}`;
 /** A clock that failed may put bars before the audio starts. */
 export const timeName = (seconds: number): string => `${seconds <= -0.05 ? '−' : ''}${clockTime(Math.abs(seconds))}`;
-export const figure = (amount: number): string => amount.toLocaleString('en');
-export const counted = (amount: number, noun: string): string => `${figure(amount)} ${noun}${amount === 1 ? '' : 's'}`;
 
 export const badge = (tone: Tone, words: string = tone): Html =>
   html`<span class="badge ${tone}"><i aria-hidden="true">${TONE_SIGNS[tone]}</i>${words}</span>`;

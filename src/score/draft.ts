@@ -1,7 +1,8 @@
 // What every reader hands over, and the one place that turns it into a Score.
+import { sumOf } from '../stats.js';
 import type { Bar, Chord, KeySignature, Note, Score, Tempo, Track } from './ir.js';
 import { LIMITS, ScoreFault, withinLimit } from './limits.js';
-import { barAt, endQuarter } from './time.js';
+import { barAt, endQuarter, inTimeOrder } from './time.js';
 
 export type DraftBar = Omit<Bar, 'number' | 'pass'> & {
   /** Tells one bar of the page from another, as its printed number need not. */
@@ -50,7 +51,7 @@ export function finish(draft: Draft): Score {
 }
 
 export function checkCounts({ bars, tracks }: Pick<Draft | Score, 'bars' | 'tracks'>): void {
-  const notes = tracks.reduce((sum, track) => sum + track.notes.length, 0);
+  const notes = sumOf<DraftTrack>(tracks, (track) => track.notes.length);
   if (notes === 0 || bars.length === 0) throw new ScoreFault('this score has no notes.');
   withinLimit(notes, LIMITS.notes, 'notes');
   withinLimit(bars.length, LIMITS.bars, 'bars');
@@ -61,8 +62,6 @@ export function checkCounts({ bars, tracks }: Pick<Draft | Score, 'bars' | 'trac
     }
   }
 }
-
-export const inPlayedOrder = (a: DraftNote, b: DraftNote): number => a.quarter - b.quarter || a.pitch - b.pitch;
 
 const tidy = (text: string): string =>
   text
@@ -128,7 +127,7 @@ function chordsOf(marks: readonly ChordMark[], bars: readonly Bar[]): Chord[] {
 }
 
 function placeNotes(track: DraftTrack, bars: readonly Bar[]): Note[] {
-  return track.notes.toSorted(inPlayedOrder).map((note) => {
+  return track.notes.toSorted(inTimeOrder).map((note) => {
     const bar = barAt(bars, note.quarter);
     const where = (): string => `bar ${bar.written} of "${tidy(track.name)}"`;
     if (!(Number.isInteger(note.pitch) && note.pitch >= 0 && note.pitch <= 127)) {

@@ -31,6 +31,9 @@ const KIT: Record<number, readonly [name: string, family: DrumFamily]> = {
   82: ['shaker', 'percussion'],
 };
 
+/** General MIDI's, counted from 0. */
+export const DRUM_CHANNEL = 9;
+
 export const drumName = (midi: number): string => KIT[midi]?.[0] ?? `drum ${midi}`;
 export const drumFamily = (midi: number): DrumFamily => KIT[midi]?.[1] ?? 'percussion';
 

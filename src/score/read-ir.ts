@@ -1,7 +1,7 @@
-import { checkCounts, inPlayedOrder } from './draft.js';
+import { checkCounts } from './draft.js';
 import { type Score, scoreSchema } from './ir.js';
 import { ScoreFault } from './limits.js';
-import { barAt, endQuarter } from './time.js';
+import { barAt, endQuarter, inTimeOrder } from './time.js';
 
 /** People and agents edit IR files, so what the schema cannot say is checked too. */
 export function readIr(json: unknown): Score {
@@ -21,7 +21,7 @@ export function readIr(json: unknown): Score {
     tracks: score.tracks.map((track) => ({
       ...track,
       // A note's position is the truth, and its bar follows from that.
-      notes: track.notes.map((note) => ({ ...note, bar: barAt(score.bars, note.quarter).number })).sort(inPlayedOrder),
+      notes: track.notes.map((note) => ({ ...note, bar: barAt(score.bars, note.quarter).number })).sort(inTimeOrder),
     })),
   };
 }

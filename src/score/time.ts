@@ -1,5 +1,5 @@
 // Written time: what the score's own tempos say, before any recording is heard.
-import type { Bar, Tempo } from './ir.js';
+import type { Bar, Note, Tempo } from './ir.js';
 
 /** Index of the last item at or before `quarter`, or 0 when all come later. `items` are sorted. */
 export function indexAt(items: readonly { readonly quarter: number }[], quarter: number): number {
@@ -13,7 +13,13 @@ export function indexAt(items: readonly { readonly quarter: number }[], quarter:
 }
 
 export const barAt = (bars: readonly Bar[], quarter: number): Bar => bars[indexAt(bars, quarter)];
-export const bpmAt = (tempos: readonly Tempo[], quarter: number): number => tempos[indexAt(tempos, quarter)].bpm;
+
+export const quartersOfMeter = ([beats, unit]: readonly [number, number]): number => (4 * beats) / unit;
+
+type Struck = Pick<Note, 'quarter' | 'pitch'>;
+
+/** The order of a track's notes. */
+export const inTimeOrder = (a: Struck, b: Struck): number => a.quarter - b.quarter || a.pitch - b.pitch;
 
 /** Where the last bar ends. */
 export function endQuarter(bars: readonly Pick<Bar, 'quarter' | 'quarters'>[]): number {

@@ -1,13 +1,16 @@
 // Score → Standard MIDI File, type 1: a conductor track, then one track for each of the score's.
+
 import { writeMidi as encodeMidi, type MidiEvent } from 'midi-file';
 import { InputError } from '../errors.js';
+import { clamp } from '../stats.js';
+import { DRUM_CHANNEL } from './drums.js';
 import type { Bar, Score, Track } from './ir.js';
+import { endQuarter } from './time.js';
 
 export const TICKS_PER_QUARTER = 960;
 /** Starts the text event that says which bars a candidate reharmonises, as in "reharm bars 9-16". */
 export const PASSAGE_TEXT = 'reharm bars ';
 
-const DRUM_CHANNEL = 9;
 const PITCHED_CHANNELS = [0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 11, 12, 13, 14, 15];
 const MAX_MICROSECONDS_PER_QUARTER = 0xffffff;
 const MAX_TICK = 0x0fffffff;
@@ -25,7 +28,7 @@ function meterOf({ meter, quarters }: Bar): [beats: number, unit: number] {
   const units = [1, 2, 4, 8, 16, 32, 64, 128].filter((unit) => unit >= Math.min(meter[1], 128));
   const beatsOf = (unit: number): number => (quarters * unit) / 4;
   const unit = units.find((each) => Math.abs(beatsOf(each) - Math.round(beatsOf(each))) < 1e-6) ?? 128;
-  return [Math.min(255, Math.max(1, Math.round(beatsOf(unit)))), unit];
+  return [clamp(Math.round(beatsOf(unit)), 1, 255), unit];
 }
 
 function meterEvents(bars: readonly Bar[]): Timed[] {
@@ -111,8 +114,7 @@ function inDeltaTime(events: readonly Timed[], endTick: number): MidiEvent[] {
 
 /** Writes every track as it stands, with tempos, meters, keys, section names and chord markers. */
 export function writeMidi(score: Score): Uint8Array {
-  const lastBar = score.bars[score.bars.length - 1];
-  const endTick = tickOf(lastBar.quarter + lastBar.quarters);
+  const endTick = tickOf(endQuarter(score.bars));
   const channels = channelsOf(score.tracks);
   const tracks = [conductorEvents(score), ...score.tracks.map((track, i) => trackEvents(track, channels[i]))].map(
     (events) => inDeltaTime(events, endTick),

@@ -1,5 +1,6 @@
 // The one audio file that goes into a .gp.
 import { streamMono } from '../audio/stream.js';
+import { wavOf } from '../audio/write-wav.js';
 import { InputError } from '../errors.js';
 import type { CheckRecord } from '../evidence/check-record.js';
 import type { Input } from '../evidence/common.js';
@@ -7,7 +8,7 @@ import { readBytes, sha256OfFile } from '../files.js';
 import { backingTrack } from '../score/backing-track.js';
 import { LIMITS } from '../score/limits.js';
 import { isZip } from '../score/zip.js';
-import { peakOf, wavOf } from './wav.js';
+import { peakOf } from '../stats.js';
 
 const PEAK = 0.9;
 /** Leaves room for the score, so that the export can be opened again. */

@@ -1,9 +1,11 @@
 // A .gp with a sync point on every bar, and the recording as its backing track.
+
 import { midi, type model } from '@coderline/alphatab';
 import { identify } from '../score/format.js';
 import { buildModel, setTempos } from '../score/guitar-pro/build.js';
 import { loadTab } from '../score/guitar-pro/load.js';
 import { pageOf } from '../score/guitar-pro/read.js';
+import { MODEL_TICKS_PER_QUARTER } from '../score/guitar-pro/rhythm.js';
 import { unrollModel } from '../score/guitar-pro/unroll-model.js';
 import { writeGp } from '../score/guitar-pro/write.js';
 import { ScoreFault } from '../score/limits.js';
@@ -94,7 +96,10 @@ function syncedFile(
   notation.model.applyFlatSyncPoints(points);
   const played = midi.MidiFileGenerator.generateSyncPoints(notation.model);
   const agrees = points.every(({ barIndex }, i) => {
-    return played[i]?.masterBarIndex === barIndex && Math.abs(played[i].synthTick / 960 - score.bars[i].quarter) < 0.02;
+    return (
+      played[i]?.masterBarIndex === barIndex &&
+      Math.abs(played[i].synthTick / MODEL_TICKS_PER_QUARTER - score.bars[i].quarter) < 0.02
+    );
   });
   return agrees ? writeGp(notation.model, audio) : undefined;
 }

@@ -1,8 +1,9 @@
 // A MIDI file that starts when the audio starts, and follows it bar by bar.
+
 import type { Bar, Score } from '../score/ir.js';
 import { ScoreFault } from '../score/limits.js';
 import { parseScore } from '../score/read.js';
-import { writtenSeconds } from '../score/time.js';
+import { quartersOfMeter, writtenSeconds } from '../score/time.js';
 import { writeMidi } from '../score/write-midi.js';
 import { type Anchor, anchorsOf, FASTEST_BPM, temposThrough } from './clock.js';
 import { type Export, type Job, keepsNotes } from './export.js';
@@ -26,14 +27,7 @@ export async function exportMidi({ record, score, wholeTempos }: Job): Promise<E
     bars: [...(leadIn ? [leadIn] : []), ...later(score.bars)],
     tempos: temposThrough([{ quarter: 0, seconds: 0 }, ...(leadIn ? later(anchors) : caughtUp(anchors))], wholeTempos),
     chords: later(score.chords),
-    keys: later(score.keySignatures ?? []).map(({ quarter, fifths, mode = 'major' }) => ({
-      bar: 1,
-      quarter,
-      name: '',
-      tonic: 0,
-      mode,
-      fifths,
-    })),
+    keySignatures: later(score.keySignatures ?? []),
     tracks: score.tracks.map((track) => ({ ...track, notes: later(track.notes) })),
   };
   const data = writeMidi(synced);
@@ -58,7 +52,7 @@ function leadInBar([first, second]: readonly Anchor[]): Bar | undefined {
   const fewest = Math.ceil((first.seconds * SLOWEST_BPM) / 60);
   const beats = Math.min(MOST_MIDI_BEATS, Math.max(fewest, Math.min(MOST_BEATS, Math.round(inTempo))));
   const meter: Bar['meter'] = inTempo < 0.5 ? [Math.max(1, Math.round(8 * inTempo)), 32] : [beats, 4];
-  return { number: 0, written: 0, quarter: 0, quarters: (4 * meter[0]) / meter[1], meter, section: 'Lead-in' };
+  return { number: 0, written: 0, quarter: 0, quarters: quartersOfMeter(meter), meter, section: 'Lead-in' };
 }
 
 /** The anchors after the start. Music from before the audio begins is hurried through until it meets the clock. */

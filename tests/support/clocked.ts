@@ -2,13 +2,13 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { perform, type Style } from '../../scripts/synth/perform.js';
+import { wavOf } from '../../src/audio/write-wav.js';
 import type { CheckRecord } from '../../src/evidence/check-record.js';
 import { seal } from '../../src/evidence/id.js';
 import { saveRecord } from '../../src/evidence/store.js';
 import { sha256 } from '../../src/files.js';
 import { scoreSha256 } from '../../src/score/digest.js';
 import { readScore } from '../../src/score/read.js';
-import { wavOf } from '../../src/sync/wav.js';
 
 export const TONE = wavOf(
   Float32Array.from({ length: 8000 }, (_, i) => 0.2 * Math.sin(i / 5)),

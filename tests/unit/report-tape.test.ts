@@ -8,7 +8,7 @@ import { decodeStretch } from '../../src/report/tape/decode.js';
 import { encodeTape } from '../../src/report/tape/encode.js';
 import { secondsFor, TAPE_HZ } from '../../src/report/tape/format.js';
 import { planTapes, recordingOf } from '../../src/report/tape/plan.js';
-import { peakOf } from '../../src/sync/wav.js';
+import { peakOf } from '../../src/stats.js';
 import { wavOf } from '../support/audio-files.js';
 import { bursts, placedBars } from '../support/page-record.js';
 import { scratch } from '../support/run.js';

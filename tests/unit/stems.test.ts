@@ -1,7 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { listAudioFiles, stemsOf } from '../../src/audio/stems.js';
+import { listAudioFiles } from '../../src/audio/list.js';
+import { stemsOf } from '../../src/audio/stems.js';
 import { scratch } from '../support/run.js';
 
 const kinds = (...names: string[]) => stemsOf(names).map((stem) => stem.kind);

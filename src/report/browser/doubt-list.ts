@@ -1,5 +1,7 @@
 // The list of disputed notes, and of unclear ones.
+
 import type { CheckRecord } from '../../evidence/check-record.js';
+import { clamp } from '../../stats.js';
 import { html } from '../html.js';
 import type { Doubt, Spot } from '../spots.js';
 import { mark } from '../words.js';
@@ -49,7 +51,7 @@ export class DoubtList {
   }
 
   step(rows: number, play = false): void {
-    const doubt = this.#listed.at(Math.max(0, Math.min(this.#listed.length - 1, this.#current + rows)));
+    const doubt = this.#listed.at(clamp(this.#current + rows, 0, this.#listed.length - 1));
     if (doubt) this.choose(doubt, play);
   }
 

@@ -1,7 +1,9 @@
 // A bar in notation, engraved by alphaTab, with the notes in question marked.
+
 import { Logger, LogLevel, model, NotationElement, rendering, Settings } from '@coderline/alphatab';
 import { buildModel } from '../../score/guitar-pro/build.js';
 import type { Score, Track } from '../../score/ir.js';
+import { clamp } from '../../stats.js';
 import { excerptOf, noteAt } from '../excerpt.js';
 import { Html, html } from '../html.js';
 import type { LaneNote } from '../spots.js';
@@ -48,7 +50,7 @@ function engrave(
   beats: number,
 ): { svg: string; bounds: rendering.BoundsLookup | null } {
   const neededPx = 110 + LEAST_PX_PER_BEAT * beats;
-  const scale = Math.max(SCALE.least, Math.min(SCALE.most, roomPx / neededPx));
+  const scale = clamp(roomPx / neededPx, SCALE.least, SCALE.most);
   const renderer = new rendering.ScoreRenderer(settingsAt(scale));
   renderer.width = Math.max(roomPx, Math.floor(scale * neededPx));
   let svg = '';

@@ -1,14 +1,15 @@
 // The two sounds that the page makes for a bar: clicks over the recording, and the score on the recording's clock.
+
 import type { CheckRecord } from '../../evidence/check-record.js';
 import type { Track } from '../../score/ir.js';
 import { indexAt } from '../../score/time.js';
+import { clamp, peakOf } from '../../stats.js';
 import { barEndSeconds, clockSeconds, type Stretch } from '../spots.js';
 import { lengthOf } from '../tape/decode.js';
 import { TAPE_HZ } from '../tape/format.js';
 import { synthesised, type Timing } from './synth.js';
 
 const CLICK = { hz: 1760, chosenHz: 2637, decaySeconds: 0.006, samples: 2000 };
-const peakOf = (samples: Float32Array): number => samples.reduce((most, x) => Math.max(most, Math.abs(x)), 0);
 
 /** The record's clock: straight lines through its bar lines and the places that it gives its notes. */
 export function timingOf({ bars, lanes }: CheckRecord): Timing {
@@ -31,7 +32,7 @@ export function withClicks(
   clicks: readonly { seconds: number; chosen: boolean }[],
 ): Float32Array {
   const mixed = recording.map((sample) => 0.65 * sample);
-  const level = Math.min(0.35, Math.max(0.1, 0.6 * peakOf(recording)));
+  const level = clamp(0.6 * peakOf(recording), 0.1, 0.35);
   const starts = new Map<number, boolean>();
   for (const { seconds, chosen } of clicks) {
     const start = 96 * Math.round(((seconds - fromSeconds) * TAPE_HZ) / 96);
@@ -60,6 +61,6 @@ export function scoreSound(
     length += chunk.length;
     if (length >= samples.length) break;
   }
-  const gain = Math.min(0.9, Math.max(0.2, beside ? peakOf(beside) : 0.5)) / Math.max(0.01, peakOf(samples));
+  const gain = clamp(beside ? peakOf(beside) : 0.5, 0.2, 0.9) / Math.max(0.01, peakOf(samples));
   return samples.map((sample) => gain * sample);
 }

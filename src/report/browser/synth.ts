@@ -1,6 +1,8 @@
 // Notes to sound, with alphaTab's synthesiser.
+
 import { midi, synth } from '@coderline/alphatab';
 import { gunzipSync } from 'fflate';
+import { DRUM_CHANNEL } from '../../score/drums.js';
 import type { Track } from '../../score/ir.js';
 import { BLOCK } from '../data.js';
 import type { Stretch } from '../spots.js';
@@ -10,7 +12,6 @@ import { bytesOf, once } from './dom.js';
 /** At this tempo a tick is half a millisecond. */
 const BPM = 125;
 const TICKS_PER_SECOND = 2000;
-const DRUM_CHANNEL = 9;
 const DEAD_NOTE_SECONDS = 0.03;
 const CHUNK_MS = 500;
 

@@ -1,5 +1,7 @@
 // Plays the original or a candidate from any bar, and keeps its place when the column changes.
+
 import { endQuarter, writtenSeconds } from '../../score/time.js';
+import { clamp } from '../../stats.js';
 import type { VerifyData } from '../data.js';
 import { TAPE_HZ } from '../tape/format.js';
 import { byId, reveal, shortcuts } from './dom.js';
@@ -90,6 +92,6 @@ export function startVerifyPage(data: VerifyData): void {
     else if (chosen) play(Number(chosen.dataset.input ?? input), Number(chosen.dataset.bar ?? bar));
   });
   const columns = data.scores.slice(0, 10).map((_, column) => [column, () => play(column, bar)]);
-  const step = (bars: number) => () => play(input, Math.max(1, Math.min(data.bars.length, bar + bars)));
+  const step = (bars: number) => () => play(input, clamp(bar + bars, 1, data.bars.length));
   shortcuts({ j: step(1), k: step(-1), ' ': () => (stop ? halt() : play(input, bar)), ...Object.fromEntries(columns) });
 }

@@ -1,9 +1,10 @@
 // The top of a page: the verdict, why, and what to do next.
 import type { EvidenceRecord } from '../../evidence/record.js';
 import { narrowing } from '../../evidence/verify-record.js';
+import { counted, figure } from '../../words.js';
 import { type Content, type Html, html } from '../html.js';
 import { fileName, type Material } from '../material.js';
-import { capitalised, counted, figure, laneName, mark, STATUS, TONE_SIGNS, tallyOf } from '../words.js';
+import { capitalised, laneName, mark, STATUS, TONE_SIGNS, tallyOf } from '../words.js';
 import { nextSteps } from './next-steps.js';
 
 const MOST_REASONS = 4;

@@ -1,7 +1,9 @@
 // The foot of a page: the files that were judged, and how far the page itself can be believed.
+
+import { counted } from '../../words.js';
 import { type Html, html } from '../html.js';
 import { fileName, type Material } from '../material.js';
-import { badge, counted } from '../words.js';
+import { badge } from '../words.js';
 
 export function inputsSection({ record, states, stale }: Material, live: boolean): Html {
   const rows = record.inputs.map(({ role, stem, sha256 }, i) => {

@@ -1,9 +1,10 @@
 // The frame of the list of disputed notes and of the bar beside it. The page's script fills both.
 import { disputedIn } from '../../check/lane-verdict.js';
 import type { CheckRecord } from '../../evidence/check-record.js';
+import { figure } from '../../words.js';
 import { type Html, html } from '../html.js';
 import type { Material } from '../material.js';
-import { figure, laneName } from '../words.js';
+import { laneName } from '../words.js';
 
 const choice = (name: string, value: string, words: string, checked = false): Html =>
   html`<label><input type="radio" name="${name}" value="${value}"${checked && html` checked`}><span id="${name}-${value}">${words}</span></label>`;

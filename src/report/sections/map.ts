@@ -1,11 +1,14 @@
 // Lanes by bars. A cell shows the worst that its bar holds, by sign as well as colour.
+
 import { disputedIn } from '../../check/lane-verdict.js';
 import type { CheckRecord, JudgedLane } from '../../evidence/check-record.js';
 import { barLabel } from '../../score/position.js';
+import { sumOf } from '../../stats.js';
+import { figure } from '../../words.js';
 import { type Content, type Html, html } from '../html.js';
 import type { Material } from '../material.js';
 import { laneNotes } from '../spots.js';
-import { figure, laneName, mark, STATUS, type Status } from '../words.js';
+import { laneName, mark, STATUS, type Status } from '../words.js';
 
 const WORST_FIRST: readonly Status[] = ['absent', 'unwritten', 'unclear', 'heard'];
 /** With fewer than this share of a bar's notes in question, its cell is paler. */
@@ -46,7 +49,7 @@ function laneRow({ bars }: CheckRecord, lane: JudgedLane, index: number): Html {
     const id = `cell-${index}-${i + 1}`;
     if (!present.length) return html`<td id="${id}"></td>`;
     const worst = count.unwritten > count.absent ? 'unwritten' : present[0];
-    const isFew = count[worst] < FEW * present.reduce((sum, status) => sum + count[status], 0);
+    const isFew = count[worst] < FEW * sumOf(present, (status) => count[status]);
     const words = present.map((status) => `${count[status]} ${STATUS[status].words}`).join('; ');
     return html`<td id="${id}" class="${worst}${isFew && ' few'}" title="${barLabel(bars[i])}: ${words}">${worst !== 'heard' && STATUS[worst].sign}</td>`;
   });

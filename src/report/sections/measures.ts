@@ -1,10 +1,10 @@
 // What the verdict rests on: the clock, the controls, and each lane with its guards.
 import { disputedIn } from '../../check/lane-verdict.js';
 import type { CheckRecord, Control, JudgedLane } from '../../evidence/check-record.js';
-import { percent } from '../../words.js';
+import { counted, figure, percent } from '../../words.js';
 import { type Content, type Html, html } from '../html.js';
 import { fileName, type Material } from '../material.js';
-import { badge, capitalised, counted, figure, laneName, tallied, timeName, verdictBadge } from '../words.js';
+import { badge, capitalised, laneName, tallied, timeName, verdictBadge } from '../words.js';
 
 const OUTCOMES: Record<Control['outcome'], Html> = {
   passed: badge('supported', 'beaten'),

@@ -4,9 +4,10 @@ import { disputedIn } from '../../check/lane-verdict.js';
 import type { CheckRecord, Gap } from '../../evidence/check-record.js';
 import { narrowing, type VerifyRecord } from '../../evidence/verify-record.js';
 import { barLabel } from '../../score/position.js';
+import { counted, figure } from '../../words.js';
 import { type Content, html } from '../html.js';
 import type { Material } from '../material.js';
-import { counted, figure, laneName } from '../words.js';
+import { laneName } from '../words.js';
 
 const submit = (id: string): Content =>
   html`If it has a queue item, close that: <code>reharm queue submit ITEM ${id}</code>, then <code>reharm queue settle</code>.`;

@@ -1,17 +1,18 @@
 // The proof of a reharmonisation: each export in sum, and then each kept part by bar and pitch.
+
 import type { Proof, VerifiedExport, VerifyRecord } from '../../evidence/verify-record.js';
 import { keyAt } from '../../harmony/keys.js';
 import { pitchNameIn } from '../../harmony/names.js';
 import type { Bar, Key } from '../../score/ir.js';
+import { counted, figure, percentDown } from '../../words.js';
 import { type Content, type Html, html } from '../html.js';
 import { fileName, type Material } from '../material.js';
-import { badge, capitalised, counted, figure, TONE_SIGNS, tallied, verdictBadge } from '../words.js';
+import { badge, capitalised, TONE_SIGNS, tallied, verdictBadge } from '../words.js';
 import { barNumber, engraved, exportName } from './chart.js';
 
 type KeptPart = VerifyRecord['original']['parts'][number];
 
 const SOURCES = { chosen: 'chosen by you', written: 'as the file has it', inferred: 'inferred' } as const;
-const share = (part: number): string => `${Math.floor(100 * part + 1e-9)} %`;
 const proofOf = ({ proofs }: VerifiedExport, { part }: KeptPart): Proof | undefined =>
   proofs.find((proof) => proof.part === part);
 
@@ -22,8 +23,8 @@ function summaryRow({ record, stale }: Material<VerifyRecord>, exported: Verifie
   const nearest = twins.toSorted((a, b) => a.changed - b.changed).at(0);
   return html`<tr><th scope="row">${exportName(input)} <small>${fileName(record, input)}</small></th><td>${tallied(verdictBadge(verdict, stale), proofs.flatMap(({ differences }) => differences).length)}</td>
 ${kept.map((proof) => html`<td class="number">${proof && `${figure(proof.kept)} of ${figure(proof.notes)}`}</td>`)}
-<td class="number">${share(changed)}</td>
-${nearest && html`<td class="number">${nearest.distinct ? share(nearest.changed) : badge('refuted', share(nearest.changed))}</td>`}</tr>\n`;
+<td class="number">${percentDown(changed)}</td>
+${nearest && html`<td class="number">${nearest.distinct ? percentDown(nearest.changed) : badge('refuted', percentDown(nearest.changed))}</td>`}</tr>\n`;
 }
 
 const isKeptIn = (proof: Proof | undefined, bar: number): boolean =>

@@ -7,9 +7,10 @@ import { findRecord, listRecordIds } from '../../evidence/load.js';
 import type { ItemState, QueueItem } from '../../queue/item.js';
 import { believedItem } from '../../queue/quick.js';
 import { readQueue } from '../../queue/read.js';
+import { counted } from '../../words.js';
 import { type Content, type Html, html } from '../html.js';
 import { statesOf } from '../material.js';
-import { badge, counted, type Tone, tallyOf } from '../words.js';
+import { badge, type Tone, tallyOf } from '../words.js';
 import { watchedDigests } from './digests.js';
 
 const STATES: Record<ItemState, readonly [tone: Tone, words: string]> = {

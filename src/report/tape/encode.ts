@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import type * as Opus from '@evan/opus';
 import { streamMono } from '../../audio/stream.js';
-import { peakOf } from '../../sync/wav.js';
+import { peakOf } from '../../stats.js';
 import { PACKETS_PER_SECOND, packetBytesAt, TAPE_HZ, type Tape } from './format.js';
 import { Resampler } from './resample.js';
 

@@ -1,14 +1,15 @@
 // A Score, notated in alphaTab's model: bars in played order, and one voice a track, with ties where notes overlap.
+
 import { model, Settings } from '@coderline/alphatab';
+import { clamp } from '../../stats.js';
+import { DRUM_CHANNEL } from '../drums.js';
 import type { Bar, Chord, Note, Score, Tempo, Track } from '../ir.js';
 import { ScoreFault } from '../limits.js';
-import { quartersOfMeter } from '../page/page.js';
 import { barLabel } from '../position.js';
-import { indexAt } from '../time.js';
+import { indexAt, quartersOfMeter } from '../time.js';
 import { type Fretting, fretting } from './frets.js';
 import { gridFor } from './rhythm.js';
 
-const DRUM_CHANNEL = 9;
 const MIDDLE_C = 60;
 const EPSILON = 1e-6;
 /** A note that reaches less far than this into the next bar ends at the bar line. */
@@ -105,7 +106,7 @@ function fillVoice(
   chords: readonly Chord[],
   frets: Fretting | undefined,
 ): boolean {
-  const inBar = (quarter: number): number => Math.max(0, Math.min(bar.quarters, quarter - bar.quarter));
+  const inBar = (quarter: number): number => clamp(quarter - bar.quarter, 0, bar.quarters);
   const grid = gridFor(
     [bar.quarters, ...notes.map((note) => inBar(note.quarter))],
     [...notes.map((note) => inBar(note.quarter + note.quarters)), ...chords.map((chord) => inBar(chord.quarter))],
@@ -162,6 +163,6 @@ function addNote(beat: model.Beat, note: Note, isTieDestination: boolean, frets:
   beat.addNote(written);
   if (note.roll) beat.tremoloPicking = Object.assign(new model.TremoloPickingEffect(), { marks: 3 });
   // A beat has one dynamic, from ppp at velocity 15 to fff at 127, and a ghost note plays one level under it.
-  const level = Math.min(7, Math.max(0, Math.round((note.velocity - 15) / 16) + (note.ghost ? 1 : 0)));
+  const level = clamp(Math.round((note.velocity - 15) / 16) + (note.ghost ? 1 : 0), 0, 7);
   if (!isTieDestination || beat.notes.length === 1) beat.dynamics = level;
 }

@@ -1,6 +1,8 @@
 // Guitar Pro and alphaTex files, into alphaTab's model.
+
 import { importer, Logger, LogLevel, type model, Settings } from '@coderline/alphatab';
 import { zipSync } from 'fflate';
+import { sumOf } from '../../stats.js';
 import { NOT_A_SCORE, type Tab } from '../format.js';
 import { LIMITS, ScoreFault, withinLimit } from '../limits.js';
 import type { Zip } from '../zip.js';
@@ -55,7 +57,7 @@ function loadBytes(bytes: Uint8Array, encoding: string): model.Score {
 
 function loadAlphaTex(text: string): model.Score {
   // "* 8" repeats a beat, and alphaTab would build every copy before anything could be counted.
-  const copies = [...text.matchAll(/\*\s*(\d+)/g)].reduce((sum, [, count]) => sum + Number(count), 0);
+  const copies = sumOf([...text.matchAll(/\*\s*(\d+)/g)], ([, count]) => Number(count));
   withinLimit(copies, LIMITS.notes / 10, 'repeated beats');
   const reader = new importer.AlphaTexImporter();
   reader.initFromString(text, new Settings());

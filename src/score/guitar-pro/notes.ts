@@ -1,9 +1,12 @@
 // The notes of a track in alphaTab's model. Its own playback is not used: it loses ghosts and rounds tuplets.
+
 import { model } from '@coderline/alphatab';
 import { standardDrum } from '../drums.js';
-import { type ChordLabel, quartersOfMeter } from '../page/page.js';
+import type { ChordLabel } from '../page/page.js';
 import { DEFAULT_VELOCITY, harmonicSemitones, velocityOfDynamic, velocityWith } from '../page/technique.js';
 import { type Beat, inSequence, type Stroke, type Swing } from '../page/voice.js';
+import { quartersOfMeter } from '../time.js';
+import { MODEL_TICKS_PER_QUARTER } from './rhythm.js';
 
 const { AccentuationType, GraceType, HarmonicType, SimileMark, SlideInType, SlideOutType, TripletFeel } = model;
 
@@ -41,7 +44,9 @@ export function chordsOf(staff: model.Staff): ChordLabel[][] {
   return staff.bars.map((bar) =>
     bar.voices
       .flatMap((voice) => voice.beats)
-      .flatMap((beat) => (beat.chord?.name ? { quarter: beat.displayStart / 960, symbol: beat.chord.name } : [])),
+      .flatMap((beat) =>
+        beat.chord?.name ? { quarter: beat.displayStart / MODEL_TICKS_PER_QUARTER, symbol: beat.chord.name } : [],
+      ),
   );
 }
 

@@ -10,12 +10,12 @@ import {
   type Page,
   type PageBar,
   type PageTrack,
-  quartersOfMeter,
   type Route,
   type Sign,
 } from '../page/page.js';
 import { type Beat, filledQuarters, notesOfVoice } from '../page/voice.js';
 import { programName } from '../programs.js';
+import { quartersOfMeter } from '../time.js';
 import { loadTab } from './load.js';
 import { chordsOf, meterOf, swingOf, voicesOf } from './notes.js';
 

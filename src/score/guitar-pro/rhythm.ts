@@ -9,6 +9,9 @@ export interface Value {
   readonly tuplet?: readonly [notes: number, inTheTimeOf: number];
 }
 
+/** The unit of time in alphaTab's model and its synthesiser. */
+export const MODEL_TICKS_PER_QUARTER = 960;
+
 const PLAIN = [1, 2, 4, 3, 8, 6, 16, 12];
 const DIVISIONS = [...PLAIN, 5, 10, 7, 9, 32, 24, 11, 13, 14, 15, 18, 20, 28, 36, 40, 48, 56, 64, 96];
 /** A tick of the coarsest MIDI files that hold tuplets well. */

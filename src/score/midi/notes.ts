@@ -1,4 +1,5 @@
 // The events of one channel in one track, paired into notes.
+import { groupBy } from '../../stats.js';
 import type { DraftNote } from '../draft.js';
 import { indexAt } from '../time.js';
 import type { TimedEvent } from './events.js';
@@ -10,12 +11,10 @@ const UNENDED_QUARTERS = { drums: 0.25, pitched: 1 } as const;
 const GLIDE_SEMITONES = 0.5;
 const CONTROLLER = { dataEntry: 6, rpnLow: 100, rpnHigh: 101, nrpnLow: 98, nrpnHigh: 99 } as const;
 
+const isKeyEvent = (event: TimedEvent): event is KeyEvent => event.type === 'noteOn' || event.type === 'noteOff';
+
 export function notesOf(events: readonly TimedEvent[], kind: keyof typeof UNENDED_QUARTERS): DraftNote[] {
-  const keys = new Map<number, KeyEvent[]>();
-  for (const event of events) {
-    if (event.type !== 'noteOn' && event.type !== 'noteOff') continue;
-    if (!keys.get(event.noteNumber)?.push(event)) keys.set(event.noteNumber, [event]);
-  }
+  const keys = groupBy(events.filter(isKeyEvent), (event) => event.noteNumber);
   const notes = [...keys.values()].flatMap((key) => pairInOrder(key) ?? pairWithGaps(key, UNENDED_QUARTERS[kind]));
   return kind === 'drums' ? notes : markGlides(notes, events);
 }

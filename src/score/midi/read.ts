@@ -1,5 +1,6 @@
 import { readChordSymbol } from '../chord-symbol.js';
 import type { Draft, DraftBar, DraftTrack } from '../draft.js';
+import { DRUM_CHANNEL } from '../drums.js';
 import type { KeySignature } from '../ir.js';
 import { LIMITS, ScoreFault, withinLimit } from '../limits.js';
 import { programName } from '../programs.js';
@@ -7,7 +8,6 @@ import { indexAt } from '../time.js';
 import { readEvents, type TimedEvent, textOf } from './events.js';
 import { notesOf } from './notes.js';
 
-const DRUM_CHANNEL = 9;
 /** A last note that is let go this little after a bar line opens no bar of its own. */
 const OVERHANG_QUARTERS = 0.25;
 

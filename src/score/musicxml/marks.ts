@@ -1,4 +1,5 @@
 // Meter, key, tempo and swing.
+import { sumOf } from '../../stats.js';
 import type { PageBar } from '../page/page.js';
 import type { Swing } from '../page/voice.js';
 import { all, type Element, first, numberAt, textAt } from './xml.js';
@@ -10,10 +11,10 @@ const quartersOfValue = (name: string): number => (NOTE_VALUES.includes(name) ? 
 /** Compound signatures, such as 3+2/8 or 2/4 + 3/8, are added up in their smallest unit. */
 export function meterOf(time: Element | undefined): [number, number] | undefined {
   const units = all(time, 'beat-type').map(({ text }) => Number(text));
-  const counts = all(time, 'beats').map(({ text }) => text.split('+').reduce((sum, n) => sum + Number(n), 0));
+  const counts = all(time, 'beats').map(({ text }) => sumOf(text.split('+'), Number));
   if (counts.length === 0) return undefined;
   const unit = units.reduce((a, b) => Math.max(a, b), 0);
-  return [counts.reduce((sum, count, i) => sum + (count * unit) / units[i], 0), unit];
+  return [sumOf(counts, (count, i) => (count * unit) / units[i]), unit];
 }
 
 export function keyOf(key: Element | undefined, transposition: number): PageBar['key'] {

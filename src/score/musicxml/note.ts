@@ -1,4 +1,5 @@
 // One <note>, as a stroke.
+import { DRUM_CHANNEL } from '../drums.js';
 import { ScoreFault } from '../limits.js';
 import { harmonicSemitones, velocityWith } from '../page/technique.js';
 import type { Stroke } from '../page/voice.js';
@@ -14,7 +15,6 @@ export interface NoteContext {
   readonly velocity: number;
 }
 
-const DRUM_CHANNEL = 10;
 /** MusicXML gives loudness in per cent of this velocity. */
 export const FORTE_VELOCITY = 90;
 
@@ -25,7 +25,7 @@ export function soundingNotes(chord: readonly Element[]): Element[] {
 }
 
 export function isDrum(note: Element, listing: Element | undefined): boolean {
-  return Boolean(first(note, 'unpitched')) || numberAt(listing, 'midi-instrument', 'midi-channel') === DRUM_CHANNEL;
+  return Boolean(first(note, 'unpitched')) || numberAt(listing, 'midi-instrument', 'midi-channel') === DRUM_CHANNEL + 1;
 }
 
 export function drumStroke(note: Element, context: NoteContext): Stroke {

@@ -1,7 +1,8 @@
 // MusicXML, as a page. alphaTab's importer is not used: it drops most jumps, slash chords and printed bar numbers.
 import { NOT_A_SCORE } from '../format.js';
 import { LIMITS, ScoreFault, withinLimit } from '../limits.js';
-import { fullestChart, type Page, type PageBar, type PageTrack, quartersOfMeter, type Route } from '../page/page.js';
+import { fullestChart, type Page, type PageBar, type PageTrack, type Route } from '../page/page.js';
+import { quartersOfMeter } from '../time.js';
 import { type Measure, PartReader } from './part.js';
 import { routesOf } from './route.js';
 import { all, type Element, elements, numberAt, parseDocument, textAt } from './xml.js';

@@ -59,8 +59,6 @@ export interface Page {
   readonly tracks: readonly PageTrack[];
 }
 
-export const quartersOfMeter = ([beats, unit]: readonly [number, number]): number => (4 * beats) / unit;
-
 /** Tab formats keep a bar's endings as bits, the lowest for the first pass. */
 export const endingsOfBits = (bits: number): number[] => [1, 2, 3, 4, 5, 6, 7, 8].filter((n) => bits & (1 << (n - 1)));
 

@@ -1,4 +1,6 @@
 // What playing marks do to a note's loudness and pitch.
+import { clamp } from '../../stats.js';
+
 const DYNAMICS = ['ppp', 'pp', 'p', 'mp', 'mf', 'f', 'ff', 'fff'];
 const STEP = 16;
 
@@ -13,7 +15,7 @@ export function velocityOfDynamic(mark: string): number | undefined {
 
 /** An accent raises a note by one level and a heavy one by two. A ghost note is one level lower. */
 export const velocityWith = (velocity: number, accent: number, ghost: boolean | undefined): number =>
-  Math.max(1, Math.min(127, Math.round(velocity + STEP * (accent - (ghost ? 1 : 0)))));
+  clamp(Math.round(velocity + STEP * (accent - (ghost ? 1 : 0))), 1, 127);
 
 const HIGHEST_PARTIAL = 8;
 

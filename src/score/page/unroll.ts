@@ -1,4 +1,5 @@
 // From the page to played order.
+import { sumOf } from '../../stats.js';
 import { readChordSymbol } from '../chord-symbol.js';
 import { DEFAULT_BPM, type Draft, type DraftBar, type DraftNote, exact } from '../draft.js';
 import type { Tempo } from '../ir.js';
@@ -14,13 +15,9 @@ const CARRIED_BY_TIES = ['glide', 'fermata', 'letRing', 'roll'] as const;
 
 export function unroll(page: Page): Draft {
   const order = playOrder(page.bars);
-  const count = (track: PageTrack): number => order.reduce((sum, i) => sum + (track.bars[i]?.length ?? 0), 0);
+  const count = (track: PageTrack): number => sumOf(order, (i) => track.bars[i]?.length ?? 0);
   withinLimit(page.tracks.length, LIMITS.tracks, 'tracks');
-  withinLimit(
-    page.tracks.reduce((sum, track) => sum + count(track), 0),
-    LIMITS.notes,
-    'notes',
-  );
+  withinLimit(sumOf(page.tracks, count), LIMITS.notes, 'notes');
   const bars = placeBars(page, order);
   const placed = <T extends { readonly quarter: number }>(marks: (bar: PageBar, i: number) => readonly T[]): T[] =>
     bars.flatMap(({ index, quarter }, i) =>

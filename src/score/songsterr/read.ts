@@ -9,9 +9,9 @@ import {
   type PageBar,
   type PageNote,
   type PageTrack,
-  quartersOfMeter,
 } from '../page/page.js';
 import { type Beat, filledQuarters, notesOfVoice, type Swing } from '../page/voice.js';
+import { quartersOfMeter } from '../time.js';
 import { isDrums, voicesOf } from './notes.js';
 import type { Measure, Part, PartBeat, PartTempo } from './part.js';
 

@@ -1,3 +1,5 @@
+import { clamp } from '../stats.js';
+
 const HEADER_BYTES = 44;
 
 /** A mono 16-bit WAV file. `gain` scales the samples, whose full scale is 1. */
@@ -15,12 +17,6 @@ export function wavOf(samples: Float32Array, sampleRate: number, gain = 1): Buff
   wav.write('data', 36);
   wav.writeUInt32LE(2 * samples.length, 40);
   const pcm = new Int16Array(wav.buffer, wav.byteOffset + HEADER_BYTES, samples.length);
-  for (let i = 0; i < samples.length; i++) pcm[i] = Math.round(32767 * Math.max(-1, Math.min(1, gain * samples[i])));
+  for (let i = 0; i < samples.length; i++) pcm[i] = Math.round(32767 * clamp(gain * samples[i], -1, 1));
   return wav;
-}
-
-export function peakOf(samples: Float32Array): number {
-  let peak = 0;
-  for (let i = 0; i < samples.length; i++) peak = Math.max(peak, Math.abs(samples[i]));
-  return peak;
 }
