@@ -1,7 +1,7 @@
 // Finds the score and the audio in a song's folder. Where that is ambiguous, it says so and does not guess.
-import { statSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
-import { basename, join, parse } from 'node:path';
+import { basename, join, parse, relative } from 'node:path';
 import { audioIn } from '../audio/list.js';
 import type { CheckRequest } from '../check/request.js';
 import { fileError, InputError } from '../errors.js';
@@ -25,7 +25,7 @@ const SCORE_EXTENSIONS = [
 ];
 const JSON_FILE = /\.json(\.gz)?$/i;
 /** Hidden files, and what Reharm itself writes, which may lie inside the catalogue. */
-const PASSED_OVER = /^\.|^(__MACOSX|node_modules|batch\.json|ev-[0-9a-f]{12}\.json|.*\.schema\.json)$/;
+const PASSED_OVER = /^\.|^(__MACOSX|node_modules|batch\.json|ev-[0-9a-f]{12}\.json|[0-9a-f]{64}|.*\.schema\.json)$/;
 const AUDIO_FOLDER = /^(stems|audio)$/i;
 
 interface Listing {
@@ -33,24 +33,51 @@ interface Listing {
   readonly folders: readonly string[];
 }
 
+const scoreRank = (file: string): number => SCORE_EXTENSIONS.indexOf(parse(file).ext.toLowerCase());
+const scoreFiles = ({ files }: Listing): string[] => files.filter((file) => scoreRank(file) >= 0);
+
 export async function songsIn(catalogue: string): Promise<Song[]> {
-  const songs: Song[] = [];
-  for (const folder of (await list(catalogue)).folders) {
-    const name = basename(folder).normalize();
+  const nameOf = (path: string): string => relative(catalogue, path).normalize();
+  // Links may lead in a circle.
+  const searched = new Set([realpathSync(catalogue)]);
+
+  async function songsAt(folder: string): Promise<Song[]> {
     try {
-      const request = await requestIn(folder);
-      if (request) songs.push({ name, request });
+      const listing = await list(folder);
+      const request = (await isShelf(folder, listing)) ? undefined : await requestIn(folder, listing);
+      if (request) return [{ name: nameOf(folder), request }];
+      searched.add(realpathSync(folder));
+      return await songsUnder(listing);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      songs.push({ name, problem: error.message });
+      return [{ name: nameOf(folder), problem: error.message }];
     }
   }
-  return songs;
+  async function songsUnder({ folders }: Listing): Promise<Song[]> {
+    const songs: Song[] = [];
+    for (const folder of folders) if (!searched.has(realpathSync(folder))) songs.push(...(await songsAt(folder)));
+    return songs;
+  }
+
+  const listing = await list(catalogue);
+  const songs = await songsUnder(listing);
+  const loose = scoreFiles(listing).map((file) => ({
+    name: nameOf(file),
+    problem: `${file}: put it in a folder of its own, with its audio, or name it in a YAML list.`,
+  }));
+  return songs.length ? [...songs, ...loose] : [];
+}
+
+/** A folder of song folders, such as an artist's: it has no score or audio of its own, and a folder in it has a score. */
+async function isShelf(folder: string, listing: Listing): Promise<boolean> {
+  const hasStems = listing.folders.some((inner) => AUDIO_FOLDER.test(basename(inner)));
+  if (hasStems || scoreFiles(listing).length || (await audioIn(folder)).length) return false;
+  for (const inner of listing.folders) if (scoreFiles(await list(inner)).length) return true;
+  return false;
 }
 
 /** Nothing for a folder with neither a score nor audio. */
-async function requestIn(folder: string): Promise<CheckRequest | undefined> {
-  const listing = await list(folder);
+async function requestIn(folder: string, listing: Listing): Promise<CheckRequest | undefined> {
   const [score, audio] = [await scoreIn(folder, listing), await audioFolderIn(folder, listing)];
   if (!score && !audio) return undefined;
   if (!score) throw new InputError(`${folder}: there is audio here, but no score.`);
@@ -58,9 +85,9 @@ async function requestIn(folder: string): Promise<CheckRequest | undefined> {
   return { score, audio: [audio ?? score] };
 }
 
-async function scoreIn(folder: string, { files, folders }: Listing): Promise<string | undefined> {
-  const rank = (file: string): number => SCORE_EXTENSIONS.indexOf(parse(file).ext.toLowerCase());
-  const scores = files.filter((file) => rank(file) >= 0).sort((a, b) => rank(a) - rank(b));
+async function scoreIn(folder: string, listing: Listing): Promise<string | undefined> {
+  const { files, folders } = listing;
+  const scores = scoreFiles(listing).sort((a, b) => scoreRank(a) - scoreRank(b));
   const distinct = scores.filter(
     (file, i) => scores.findIndex((other) => parse(other).name === parse(file).name) === i,
   );

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { expect, test } from 'vitest';
 import { readCatalogue } from '../../src/batch/catalogue.js';
@@ -72,4 +72,23 @@ test.for([
   ['Say "no", twice\n', '"Say ""no"", twice\n"'],
 ])('the title %j stays text in a spreadsheet', ([name, cell]) => {
   expect(csvOf([brokenRow(name, 'x')])).toContain(`\r\n${cell},broken,`);
+});
+
+test('no song is passed over for lying deeper, or outside a song folder', async () => {
+  const folder = scratch();
+  const files = [
+    ...['A/1/tab.mid', 'A/1/take.wav', 'A/2/tab.gp', 'B/Live/3/tab.mid', 'B/Live/3/stems/kick.wav'],
+    ...['C/4/parts/0.json', 'C/4/stems/kick.wav', 'D/tab.gp', 'D/old/tab.gp', 'E/tabs/tab.gp', 'E/stems/kick.wav'],
+    ...['loose.gp5', 'loose.mp3', `evidence/originals/${'0'.repeat(64)}/0.json`],
+  ];
+  for (const file of files) {
+    mkdirSync(dirname(join(folder, file)), { recursive: true });
+    writeFileSync(join(folder, file), '');
+  }
+  symlinkSync(folder, join(folder, 'B/all'));
+  expect((await readCatalogue(folder)).map((song) => [song.name, song.request ? 'found' : song.problem])).toEqual([
+    ...['A/1', 'A/2', 'B/Live/3', 'C/4', 'D'].map((name) => [name, 'found']),
+    ['E', expect.stringContaining('no score')],
+    ['loose.gp5', expect.stringContaining('a folder of its own')],
+  ]);
 });
