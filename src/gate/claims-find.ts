@@ -9,10 +9,13 @@ export interface Claim {
   readonly cites: readonly string[];
   /** False for a sentence that only points to evidence. */
   readonly statesCompletion: boolean;
+  /** The clauses that say so, in lower case. */
+  readonly asserted: string;
 }
 
 interface Statement extends Sentence {
   readonly statesCompletion: boolean;
+  readonly asserted: string;
   /** The ids that it offers as proof. One that it owns up to as refuted or replaced is not among them. */
   readonly offers: readonly string[];
   /** For each kind of subject, the ones that it names. */
@@ -83,6 +86,7 @@ function statementOf(sentence: Sentence, besideFailure: boolean): Statement | un
   return {
     ...sentence,
     statesCompletion: clauses.some(({ text, asserts }) => asserts && !(ownsUp && phrases.SMALL_PART.test(text))),
+    asserted: clauses.flatMap(({ text, asserts }) => (asserts ? text : [])).join('; '),
     offers: [...new Set(offering.flatMap(({ text }) => offeredIn(text)))],
     subjects: phrases.SUBJECTS.map((kind) => sentence.text.match(kind)?.map((name) => name.toLowerCase()) ?? []),
   };
@@ -115,10 +119,10 @@ export function findClaims(text: string): Claim[] {
   const lenders = statements.filter(({ offers }) => offers.length > 0);
   let passed = 0;
   return statements.flatMap((statement) => {
-    const { line, statesCompletion, offers } = statement;
+    const { line, statesCompletion, asserted, offers } = statement;
     if (offers.length > 0) passed++;
     else if (!statesCompletion) return [];
     const near = lenders.slice(Math.max(0, passed - MAX_LENDERS_EACH_WAY), passed + MAX_LENDERS_EACH_WAY);
-    return [{ line, sentence: statement.text, cites: restsOn(statement, near), statesCompletion }];
+    return [{ line, sentence: statement.text, cites: restsOn(statement, near), statesCompletion, asserted }];
   });
 }

@@ -46,6 +46,7 @@ export const COMPLETION = [
   raw`^\W*(?:all )?(?:implemented|fixed|corrected|ready)(?: and \w+)?\W*$|\b(?:it|this|everything) (?:now works|works now)\b`,
   raw`(?:^\W*|\b(?:i|we)(?:'ve| have)? |\band )${ADVERBS}(?:completed|finished|finali[sz]ed|verified|validated|wrapped up)\b`,
   raw`\bsuccessfully ${SUCCEEDED}\b`,
+  raw`\b(?:items?|q-[\w-]+) (?:closed|settled)${CLAUSE_END}`,
   raw`\b(?:fixed|corrected|resolved|addressed|closed|settled) (?:${EVERYTHING}|the (?:whole|entire)\b|(?:the )?(?:\w+ )?${WORK}${CLAUSE_END})`,
   raw`${EVERYTHING}.{0,50}(?<!the )\b(?:pass(?:es|ed|ing)?|match(?:es|ed)?|green|works|lines? up|checks? out|fixed|corrected|addressed|accounted for)\b`,
   raw`\b(?:checks?|gates?|tests?|verification|validation|${WORK}) (?:is |are |has |have )?${ADVERBS}pass(?:es|ed|ing)?\b`,

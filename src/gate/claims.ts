@@ -4,12 +4,13 @@ import { InputError } from '../errors.js';
 import { quickDigests } from '../evidence/digests.js';
 import { type RecordStanding, standingOf } from '../evidence/standing.js';
 import { type Claim, findClaims } from './claims-find.js';
+import { unjudgedSubject } from './claims-lanes.js';
 import { SCORE_FILE } from './claims-phrases.js';
 
 export const MAX_CLAIMS_CHARACTERS = 4_000_000;
 
 export interface ClaimFault {
-  readonly kind: 'uncited' | 'other-score' | Exclude<RecordStanding['standing'], 'sound'>;
+  readonly kind: 'uncited' | 'other-score' | 'other-lane' | Exclude<RecordStanding['standing'], 'sound'>;
   readonly reason: string;
 }
 
@@ -29,14 +30,23 @@ function otherScore(sentence: string, standings: readonly RecordStanding[]): Cla
   return [{ kind: 'other-score', reason: `${standings.map(({ id }) => id).join(', ')} did not measure ${named[0]}.` }];
 }
 
-function faultsOf({ statesCompletion, sentence }: Claim, standings: readonly RecordStanding[]): ClaimFault[] {
+function otherLane(asserted: string, standings: readonly RecordStanding[]): ClaimFault[] {
+  const subject = unjudgedSubject(
+    asserted,
+    standings.flatMap(({ record }) => record ?? []),
+  );
+  if (!subject) return [];
+  return [{ kind: 'other-lane', reason: `${standings.map(({ id }) => id).join(', ')} did not judge ${subject}.` }];
+}
+
+function faultsOf({ statesCompletion, sentence, asserted }: Claim, standings: readonly RecordStanding[]): ClaimFault[] {
   const faults = standings.flatMap(({ standing, reason }) =>
     standing === 'sound' ? [] : [{ kind: standing, reason }],
   );
   // Pointing to a refuted record is honest. Pointing to one that does not exist is not.
   if (!statesCompletion) return faults.filter(({ kind }) => kind === 'missing' || kind === 'edited');
   if (standings.length === 0) return [{ kind: 'uncited', reason: 'It cites no evidence id.' }];
-  return faults.length > 0 ? faults : otherScore(sentence, standings);
+  return faults.length > 0 ? faults : [...otherScore(sentence, standings), ...otherLane(asserted, standings)];
 }
 
 /** Judges each statement of completion in `text` by the records in `store`. It compares digests, and replays nothing. */

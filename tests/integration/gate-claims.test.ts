@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { checkClaims } from '../../src/gate/claims.js';
 import { agentHome } from '../support/agent-home.js';
 import { sealedRecord, writeTab } from '../support/sealed-record.js';
 
@@ -51,4 +52,50 @@ test('a report that cannot be read as text does not pass', async () => {
   for (const file of ['wide.txt', 'absent.txt']) {
     expect(await home.run(['gate', 'claims', file])).toMatchObject({ code: 2, stderr: expect.stringContaining(file) });
   }
+});
+
+test('a claim does not pass on a record that never judged what it names', async () => {
+  const { project } = agentHome();
+  const density = { written: 0, detected: 0, matched: 0, chance: 0, guards: [] };
+  const lane = (track, midi?) => ({
+    track,
+    midi,
+    audio: [],
+    reasons: [],
+    residualMs: null,
+    density,
+    notes: [],
+    unwritten: [],
+  });
+  const record = (more) => sealedRecord(project, 'supported', 'Ride On.json', more);
+  const only = (name, judged) => record({ request: { lanes: [name], stems: [] }, lanes: [judged] });
+  const kick = await only('kick', lane('Drums', 36));
+  const guitar = await only('Lead Guitar', lane('Lead Guitar'));
+  const noBass = await record({ lanes: [lane('Drums', 38)], notJudged: [{ track: 'Bass', reason: 'No stem.' }] });
+  const band = await record({ lanes: [lane('Drums', 38), lane('Roger')] });
+  const faults = async (text) =>
+    (await checkClaims(text, `${project}/evidence`)).map((claim) => claim.faults.map(({ kind }) => kind).join());
+
+  for (const text of [
+    `The snare is corrected (${kick}).`,
+    `The bass is complete (${guitar}).`,
+    `The drums are done.\n\nEvidence: ${guitar}`,
+    `I finished the bass: ${noBass}`,
+    `The whole tab is verified (${kick}).`,
+    `All tracks are supported (${noBass}).`,
+  ]) {
+    expect(await faults(text), text).toEqual(['other-lane']);
+  }
+  for (const text of [
+    `The bass drum is corrected (${kick}).`,
+    `Ride On is done (${kick}).`,
+    `The guitar is complete (${guitar}).`,
+    `Done (${noBass}), but the bass has no stem.`,
+    `The toms are fixed (${noBass}).`,
+    `The bass is complete (${band}).`,
+    `The whole tab is verified (${band}).`,
+  ]) {
+    expect(await faults(text), text).toEqual(['']);
+  }
+  expect(await faults('Queue item closed.')).toEqual(['uncited']);
 });

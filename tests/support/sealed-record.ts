@@ -16,7 +16,7 @@ export function writeTab(project: string, name: string, velocity = 80) {
 }
 
 /** Saves a record that no analysis made. Quick readers compare digests, so to them it is as good as a real one. */
-export async function sealedRecord(project: string, verdict: string, name = 'tab.json') {
+export async function sealedRecord(project: string, verdict: string, name = 'tab.json', more = {}) {
   const path = writeTab(project, name);
   const record = seal({
     kind: 'check',
@@ -29,6 +29,7 @@ export async function sealedRecord(project: string, verdict: string, name = 'tab
     fit: { match: 1, chance: 0.1, ratio: 10 },
     endSeconds: 0,
     ...{ bars: [], gaps: [], controls: [], lanes: [], notJudged: [] },
+    ...more,
   });
   return (await saveRecord(record, join(project, 'evidence'))).id;
 }

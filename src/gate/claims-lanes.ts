@@ -1,0 +1,65 @@
+// Whether the records that a claim cites judged what it names. A track may be called anything, so doubt goes to the claim.
+import { basename } from 'node:path';
+import type { CheckRecord } from '../evidence/check-record.js';
+import type { EvidenceRecord } from '../evidence/record.js';
+import { type LaneId, namesLane } from '../score/lanes.js';
+
+/** By the name that `--lane` takes. */
+const DRUMS = Object.entries({
+  drums: /\bdrums?\b/i,
+  kick: /\bkicks?\b/i,
+  snare: /\bsnares?\b/i,
+  hat: /\b(?:hi)?hats?\b/i,
+  ride: /\bride\b/i,
+  crash: /\bcrash(?:es)?\b/i,
+  toms: /\btoms\b/i,
+});
+const PITCHED = Object.entries({
+  bass: /\bbass\b(?! drum)/i,
+  guitar: /\bguitars?\b/i,
+  vocals: /\b(?:vocals?|voice)\b/i,
+  keys: /\b(?:piano|keys|keyboards?|organ)\b/i,
+});
+const WHOLE_SCORE =
+  /\b(?:whole|entire) (?:tab|score|song|transcription)\b|\b(?:all(?: the| \d+)? tracks|every track)\b/;
+
+const isDrum = ({ midi }: LaneId): boolean => midi !== undefined;
+
+function judgesDrum(name: string, { lanes, notJudged, request }: CheckRecord): boolean {
+  if (lanes.some((lane) => namesLane(name, lane))) return true;
+  if (notJudged.some((lane) => namesLane(name, lane))) return false;
+  // A check of the whole kit also answers for a drum that was deleted from it.
+  const isKit = (asked: string): boolean =>
+    lanes.some(({ track }) => namesLane(asked, { track }) || /^drums$/i.test(asked));
+  return lanes.some(isDrum) && (!request.lanes.length || request.lanes.some(isKit));
+}
+
+function judgesPitched(word: RegExp, { lanes, notJudged }: CheckRecord): boolean {
+  const tracks = lanes.filter((lane) => !isDrum(lane)).map(({ track }) => track);
+  if (tracks.some((track) => word.test(track))) return true;
+  if (notJudged.some(({ track }) => word.test(track))) return false;
+  return tracks.some((track) => !PITCHED.some(([, other]) => other.test(track)));
+}
+
+const judgesAll = ({ request, notJudged }: CheckRecord): boolean => !request.lanes.length && !notJudged.length;
+
+/** What `asserted` calls done, when the records judged none of it. */
+export function unjudgedSubject(asserted: string, records: readonly EvidenceRecord[]): string | undefined {
+  const checks = records.filter((record) => record.kind === 'check');
+  if (checks.length < records.length) return undefined;
+  if (WHOLE_SCORE.test(asserted) && checks.length === 1 && !judgesAll(checks[0])) return 'every track';
+
+  // A word of the song's title, as in "Ride On", names no lane.
+  const titles = checks.flatMap(({ inputs }) =>
+    inputs.filter(({ role }) => role === 'score').map(({ path }) => basename(path)),
+  );
+  const isNamed = ([, word]: [string, RegExp]): boolean =>
+    word.test(asserted) && !titles.some((title) => word.test(title));
+  const [drums, pitched] = [DRUMS.filter(isNamed), PITCHED.filter(isNamed)];
+  const judged = checks.some(
+    (record) =>
+      drums.some(([name]) => judgesDrum(name, record)) || pitched.some(([, word]) => judgesPitched(word, record)),
+  );
+  const [first] = [...drums, ...pitched];
+  return first && !judged ? `the ${first[0]}` : undefined;
+}
