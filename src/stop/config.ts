@@ -33,12 +33,23 @@ function withKeys(value: unknown, place: string, keys: readonly string[]): Field
 
 function parseGate(value: unknown, place: string): ConfiguredGate {
   const fields = withKeys(value, place, ['name', 'command', 'timeout']);
-  const { name, timeout = DEFAULT_TIMEOUT_SECONDS } = fields;
+  const { name, timeout: written = DEFAULT_TIMEOUT_SECONDS } = fields;
+  const timeout = typeof written === 'string' ? Number(written) : written;
   // YAML reads the commands `true` and `false` as booleans.
   const command = typeof fields.command === 'boolean' ? `${fields.command}` : fields.command;
   if (typeof command !== 'string' || !command.trim()) throw new InputError(`${place} needs a command, as text.`);
   if (typeof timeout !== 'number' || !(timeout > 0)) throw new InputError(`${place}: timeout must be seconds above 0.`);
   return { name: `${name ?? command.slice(0, 40)}`, command, timeoutSeconds: Math.min(timeout, MAX_TIMEOUT_SECONDS) };
+}
+
+/** Other top-level keys are the user's own, unless one looks like a slip for `stop`. */
+function stopSection(document: unknown, file: string): unknown {
+  if (!isFields(document)) throw new InputError(`${file} must be a mapping, with the gates under "stop".`);
+  const { stop, ...others } = document;
+  const isSlip = (name: string): boolean => /^(stop|gate)/i.test(name);
+  const slip = Object.keys(others).find((key) => [key, ...Object.keys(fieldsOf(others[key]))].some(isSlip));
+  if (slip) throw new InputError(`${file}: "${slip}" is not read. Write "stop:", with "gates:" indented under it.`);
+  return stop ?? {};
 }
 
 export async function readStopConfig(project: string): Promise<StopConfig> {
@@ -49,9 +60,7 @@ export async function readStopConfig(project: string): Promise<StopConfig> {
   const document = (await import('yaml')).parseDocument(text);
   const [error] = document.errors;
   if (error) throw new InputError(`${file}: not valid YAML (${error.message.split('\n')[0].replace(/:$/, '')}).`);
-  const { stop, gates: misplaced } = fieldsOf(document.toJS());
-  if (misplaced) throw new InputError(`${file}: "gates" belongs under "stop".`);
-  const { gates, claims = true } = withKeys(stop ?? {}, `${file}: stop`, ['gates', 'claims']);
+  const { gates, claims = true } = withKeys(stopSection(document.toJS(), file), `${file}: stop`, ['gates', 'claims']);
   if (typeof claims !== 'boolean') throw new InputError(`${file}: stop.claims must be true or false.`);
   if (gates != null && !Array.isArray(gates)) throw new InputError(`${file}: stop.gates must be a list.`);
   return {

@@ -16,14 +16,14 @@ function conditionOf({ id, title, state, evidence, reasons, until }: QueueItem):
   if (state === 'candidate_complete')
     return `${item} cites ${evidence.join(', ')} but is not settled. Run \`reharm queue settle\`.`;
   if (state === 'blocked' && !until?.trim()) return `${item} is blocked on nothing. Run ${block}.`;
+  // With no reason, it was handed back. With one, it was complete until its inputs changed.
   if (state === 'queued' && reasons.length)
     return `${item} is not complete. ${reasons[0]} Check it again, then run ${submit}.`;
   return undefined;
 }
 
 export async function judgeQueue(project: string, session: string): Promise<GateResult> {
-  // An item that the queue itself gives as queued has been handed back. One that is only believed to be has not.
-  const items = await believedItems(project, (item) => item.session === session && item.state !== 'queued');
+  const items = await believedItems(project, (item) => item.session === session);
   const open = items.filter(conditionOf);
   const conditions = open.flatMap((item) => conditionOf(item) ?? []);
   const digests = quickDigests();

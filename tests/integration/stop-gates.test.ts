@@ -1,7 +1,7 @@
 // What each gate in the chain holds an agent to.
 import { appendFileSync, existsSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { addItem, blockItem, claimItem, submitItem } from '../../src/queue/worker.js';
+import { addItem, blockItem, claimItem, reopenItem, submitItem } from '../../src/queue/worker.js';
 import { jsonl } from '../support/agent-home.js';
 import { CANDIDATE, gateProject } from '../support/gate.js';
 import { BIN } from '../support/run.js';
@@ -142,3 +142,28 @@ test.each(['stop:\n  gate:\n    - command: exit 2', 'stop: [', 'stop:\n  gates:\
     expect((await agent.stop()).reason).toContain('[reharm.yaml]');
   },
 );
+
+test('an item that settle reopens still holds its session, and one that is given back does not', async () => {
+  const agent = agentSession();
+  const { id } = await claimed(agent.project, 'Creep', 'one');
+  const submitted = await submitItem(id, [await sealedRecord(agent.project, 'supported')], agent.project);
+  appendFileSync(agent.path('project/queue.jsonl'), jsonl({ ...submitted, state: 'complete' }));
+  writeTab(agent.project, 'tab.json', 81);
+  expect((await agent.run(['queue', 'settle'])).stdout).toContain(`${id}  queued`);
+  expect((await agent.stop()).reason).toContain(`${id} ("Creep") is not complete`);
+  await reopenItem(id, agent.project, { release: true });
+  expect(await agent.stop()).toEqual({});
+});
+
+test.each([
+  ['stop.gates: [{command: exit 2}]', '"stop.gates"'],
+  ['Stop: {gates: [{command: exit 2}]}', '"Stop"'],
+  ['sotp: {gates: [{command: exit 2}]}', '"sotp"'],
+  ['hooks: {Stop: [{command: exit 2}]}', '"hooks"'],
+  ['- stop: {gates: [{command: exit 2}]}', 'a mapping'],
+  ['title: Non-stop\nstop: {gates: [{command: echo ran >&2; exit 2, timeout: "9"}]}', '] ran'],
+])('the gate in %j is not dropped', async (text, reason) => {
+  const agent = agentSession();
+  agent.write('project/reharm.yaml', text);
+  expect((await agent.stop()).reason).toContain(reason);
+});
