@@ -74,7 +74,8 @@ function touchedSurfaces(
   changed: readonly string[] | undefined,
 ): string[] | undefined {
   const lists = [
-    touched ?? (changed ? undefined : candidate?.touched),
+    // An empty list is what an unset shell variable gives, so it does not overrule the candidate.
+    touched?.length ? touched : changed ? undefined : (candidate?.touched ?? touched),
     changed && surfacesOfFiles(surfaces, changed),
     strictSurfaces ? surfaces.map(({ id }) => id) : undefined,
   ].filter((list) => list !== undefined);

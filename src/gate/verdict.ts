@@ -1,5 +1,5 @@
 // The two ways to ask the gate. Only `verifyGate` can say `complete`.
-import { lstatSync, rmSync } from 'node:fs';
+import { lstatSync, readFileSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { stringify } from 'yaml';
 import { fileError, InputError } from '../errors.js';
@@ -34,6 +34,13 @@ export interface VerifyOptions extends GateOptions {
   readonly verdictOut?: string;
 }
 
+const MAX_VERDICT_BYTES = 16 << 20;
+/** In JSON or YAML, ours or agent-completion-gate's. */
+const VERDICT_FIELD = /reharm-verdict\/\d|^[\s{]*"?(?:state|status|verdict)"?: *"?(?:complete|blocked)\b/im;
+
+const isReplaceable = (file: string, bytes: number): boolean =>
+  bytes === 0 || (bytes <= MAX_VERDICT_BYTES && VERDICT_FIELD.test(readFileSync(file, 'utf8')));
+
 /** Removes the last verdict and returns its place, so that no run which fails or dies leaves a grant behind. */
 export function clearVerdict(options: VerifyOptions): string {
   const paths = gatePaths(options);
@@ -42,6 +49,9 @@ export function clearVerdict(options: VerifyOptions): string {
     const stats = lstatSync(file, { throwIfNoEntry: false });
     if (Object.values(paths).includes(file) || (stats && !stats.isFile())) {
       throw new InputError(`${file}: the verdict needs a plain file of its own. Give another --verdict-out.`);
+    }
+    if (stats && options.verdictOut !== undefined && !isReplaceable(file, stats.size)) {
+      throw new InputError(`${file}: this is not a verdict, and would be lost. Give another --verdict-out.`);
     }
     rmSync(file, { force: true });
   } catch (error) {

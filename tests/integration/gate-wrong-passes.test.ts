@@ -160,3 +160,9 @@ test('no candidate, seen from a subfolder', async () => {
   rmSync(join(project.folder, CANDIDATE));
   expectBlocked(await reharm(['gate', 'check'], { cwd }), /completion_candidate.yaml is missing/);
 });
+
+test('an empty --touched, as from an unset variable, does not clear the touched surfaces', async () => {
+  const project = gateProject();
+  project.write(CANDIDATE, { status: 'candidate_complete', touched_surfaces: ['exports'] });
+  expectBlocked(await project.gate('check', '--touched', ''), /"exports" counts as touched/);
+});

@@ -279,3 +279,19 @@ test('init makes a gate that blocks until it has checks, and overwrites nothing'
     stdout: expect.stringContaining('COMPLETE-GRANTED'),
   });
 });
+
+test('--verdict-out replaces a verdict or an empty file, and nothing else', async () => {
+  const project = gateProject();
+  await project.approve();
+  project.write('tab.mid', 'MThd\0\0');
+  project.write('app.yaml', { state: 'Ohio' });
+  for (const [file, ...flags] of [['report.json'], ['app.yaml'], ['tab.mid', '--mistyped']]) {
+    const before = readFileSync(join(project.folder, file));
+    expect((await project.gate('verify', '--verdict-out', file, ...flags)).code).toBe(2);
+    expect(readFileSync(join(project.folder, file))).toEqual(before);
+  }
+  project.write('verdict.json', '');
+  for (const _ of ['empty', 'a verdict']) {
+    expect((await project.gate('verify', '--verdict-out', 'verdict.json')).code).toBe(0);
+  }
+});
