@@ -1,4 +1,5 @@
 // The one audio file that goes into a .gp.
+import { bandOf } from '../audio/band.js';
 import { streamMono } from '../audio/stream.js';
 import { wavOf } from '../audio/write-wav.js';
 import { InputError } from '../errors.js';
@@ -16,12 +17,12 @@ const MOST_BYTES = LIMITS.fileBytes - LIMITS.notationBytes;
 
 /** The recording as it is, where there is one file of it or a full mix. Otherwise a mono mix of the stems. */
 export async function backingOf(record: CheckRecord): Promise<{ audio: Uint8Array; remarks: string[] }> {
-  const stems = record.inputs.filter(({ role, stem }) => role === 'audio' && stem !== 'metronome');
+  const stems = bandOf(record.inputs.filter(({ role }) => role === 'audio'));
   // A record with no audio of its own was checked against the backing track of its score.
   const mix = record.inputs.find(({ role, stem }) =>
     stems.length ? role === 'audio' && stem === 'mix' : role === 'score',
   );
-  const whole = stems.length === 1 ? stems[0] : mix;
+  const whole = mix ?? (stems.length === 1 ? stems[0] : undefined);
   const used = whole ? [whole] : stems;
   for (const input of used) await refuseChanged(input, record.id);
   const audio = whole ? await audioIn(whole.path) : await mixdown(used.map(({ path }) => path));

@@ -82,6 +82,15 @@ test('with whole tempos a .gp has its repeats written out, and stems are mixed w
 });
 
 test.for([
+  [['bass', 'drums', 'kick', 'snare'], 2],
+  [['no_drums', 'bass', 'kick', 'snare'], 3],
+  [['mix', 'no_drums'], 1],
+] as const)('a backing track made of %j holds no instrument twice', async ([stems, parts]) => {
+  const { out } = await (await setUp({ data: TEX }, { stems })).syncTo('out.gp');
+  expect(Buffer.from((await backingTrack(out))!).readInt16LE(60) / TONE.readInt16LE(60)).toBeCloseTo(parts);
+});
+
+test.for([
   'guitar-pro/percussion-all.gp5',
   'guitar-pro/repeat-close-alternate-endings.gpx',
   'songsterr/8.json',

@@ -1,4 +1,5 @@
 // Which audio a page carries, within its size. The whole recording always; then each doubt's own stem, worst first.
+import { bandOf } from '../../audio/band.js';
 import { MAX_AUDIO_HOURS } from '../../audio/stream.js';
 import type { CheckRecord } from '../../evidence/check-record.js';
 import type { TapeSource } from '../data.js';
@@ -14,7 +15,6 @@ const QUALITIES = [
   { bright: 48, dark: 32 },
 ] as const;
 const DARK_STEMS = ['kick', 'toms', 'bass', 'lead', 'rhythm', 'guitar', 'piano', 'vocals', 'other'];
-const KIT_PIECES = ['kick', 'snare', 'hat', 'toms', 'cymbals', 'ride', 'crash', 'other_kit'];
 const LAST_SECOND = MAX_AUDIO_HOURS * 3600;
 
 export interface PlannedTape extends TapeOrder {
@@ -23,13 +23,10 @@ export interface PlannedTape extends TapeOrder {
 
 /** The inputs that together are the recording, with nothing in it twice. A `.gp` may hold its own. */
 export function recordingOf({ inputs }: CheckRecord): number[] {
-  const audio = inputs.flatMap(({ role, stem = 'unknown' }, input) => (role === 'audio' ? { input, stem } : []));
+  const audio = inputs.flatMap(({ role, stem }, input) => (role === 'audio' ? { input, stem } : []));
   if (audio.length < 2) return [audio[0]?.input ?? 0];
   const mixes = audio.filter(({ stem }) => stem === 'mix');
-  const has = (kind: string): boolean => audio.some(({ stem }) => stem === kind);
-  const isDoubled = (stem: string): boolean =>
-    stem === 'metronome' || (KIT_PIECES.includes(stem) ? has('drums') : !/drums$/.test(stem) && has('no_drums'));
-  return (mixes.length ? mixes : audio.filter(({ stem }) => !isDoubled(stem))).map(({ input }) => input);
+  return (mixes.length ? mixes : bandOf(audio)).map(({ input }) => input);
 }
 
 export function planTapes(
