@@ -1,9 +1,11 @@
 // Renders the stand-in's synthetic stems, its synthetic control recording, and the truth about them.
+
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { sha256, writeWhole } from '../../src/files.js';
 import { type DrumFamily, drumFamily } from '../../src/score/drums.js';
 import type { Score } from '../../src/score/ir.js';
+import { synthesise } from '../../src/score/synthesise.js';
 import { type Performance, type PlayedTrack, perform } from '../synth/perform.js';
 import { render, wavFile } from '../synth/render.js';
 import { AUDIO, CONTROL, STEMS } from './paths.js';
@@ -65,7 +67,7 @@ export async function renderAudio(played: Score, onStep: (step: string) => void)
   const stems = stemsOf(performance);
   const truth = JSON.stringify({
     synthetic: true,
-    source: sha256(JSON.stringify([stems, control, `${render}`])),
+    source: sha256(JSON.stringify([stems, control, `${render}`, `${synthesise}`])),
     ...performance,
   });
   if ((await readFile(TRUTH, 'utf8').catch(() => '')) === truth) return performance;

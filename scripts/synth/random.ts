@@ -1,3 +1,5 @@
+// The committed stand-in tab is composed from this generator's numbers, so it cannot give way to src/random.ts.
+
 export type Random = () => number;
 
 /** Numbers from 0 up to 1, the same for the same seed: a 32-bit linear congruential generator. */

@@ -2,11 +2,11 @@
 
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { Logger, LogLevel, midi, synth } from '@coderline/alphatab';
+import { Logger, LogLevel } from '@coderline/alphatab';
 import { wavOf } from '../../src/audio/write-wav.js';
-import { DRUM_CHANNEL } from '../../src/score/drums.js';
+import { DEAD_NOTE_SECONDS, synthesise } from '../../src/score/synthesise.js';
 import { peakOf } from '../../src/stats.js';
-import type { PlayedNote, PlayedTrack } from './perform.js';
+import type { PlayedTrack } from './perform.js';
 
 Logger.logLevel = LogLevel.None;
 
@@ -16,28 +16,25 @@ export const SAMPLE_RATE = 22_050;
 /** Below this rate the synthesiser's own filters are unstable. */
 const SYNTH_RATE = 2 * SAMPLE_RATE;
 const ANTI_ALIAS_HZ = 10_000;
-const BPM = 125;
-const TICKS_PER_SECOND = (960 * BPM) / 60;
-const DEAD_NOTE_SECONDS = 0.03;
-const CHUNK_MS = 5000;
 const PEAK = 0.8;
 /** Keeps a filter that rings into silence out of the slow, denormal numbers. */
 const DENORMAL_GUARD = 1e-20;
 
-/** Mono samples of these tracks played together. At most 15 of them may be pitched. */
+/** Mono samples of these tracks played together.  */
 export function render(tracks: readonly PlayedTrack[], seconds: number): Float32Array {
-  const options = Object.assign(new synth.AudioExportOptions(), {
-    sampleRate: SYNTH_RATE,
-    metronomeVolume: 0,
-    soundFonts: [readFileSync(createRequire(import.meta.url).resolve('@coderline/alphatab/soundfont/sonivox.sf2'))],
-  });
-  // Exporting uses nothing of a synthesiser but its soundfont, which the options give, so none is set up.
-  const exporter = synth.AlphaSynth.prototype.exportAudio(options, midiOf(tracks, seconds), [], new Map());
+  const soundFont = readFileSync(createRequire(import.meta.url).resolve('@coderline/alphatab/soundfont/sonivox.sf2'));
+  const sounded = tracks.map((track) => ({
+    ...track,
+    notes: track.notes.map((note) => ({
+      ...note,
+      lengthSeconds: note.dead ? DEAD_NOTE_SECONDS : note.endSeconds - note.seconds,
+    })),
+  }));
   const samples = new Float32Array(2 * Math.round(seconds * SAMPLE_RATE));
   let length = 0;
-  for (let chunk = exporter.render(CHUNK_MS); chunk && length < samples.length; chunk = exporter.render(CHUNK_MS)) {
-    const stereo = chunk.samples;
+  for (const stereo of synthesise(sounded, seconds, { soundFont, sampleRate: SYNTH_RATE })) {
     for (let i = 0; i < stereo.length && length < samples.length; i += 2) samples[length++] = stereo[i] + stereo[i + 1];
+    if (length === samples.length) break;
   }
   lowPass(samples, ANTI_ALIAS_HZ / SYNTH_RATE);
   for (let i = 0; 2 * i < samples.length; i++) samples[i] = samples[2 * i];
@@ -67,25 +64,4 @@ function lowPass(samples: Float32Array, cyclesPerSample: number): void {
       samples[i] = y;
     }
   }
-}
-
-function midiOf(tracks: readonly PlayedTrack[], seconds: number): midi.MidiFile {
-  const file = new midi.MidiFile();
-  const handler = new midi.AlphaSynthMidiFileHandler(file);
-  const tickOf = (time: number): number => Math.round(time * TICKS_PER_SECOND);
-  handler.addTempo(0, BPM);
-  let pitched = 0;
-  const notes = tracks.flatMap(({ kind, program = 0, notes: played }): (PlayedNote & { channel: number })[] => {
-    if (pitched === DRUM_CHANNEL) pitched++;
-    const channel = kind === 'drums' ? DRUM_CHANNEL : pitched++;
-    handler.addProgramChange(0, 0, channel, kind === 'drums' ? 0 : program);
-    return played.map((note) => ({ ...note, channel }));
-  });
-  // The file keeps its events sorted by insertion, which is quick only when they come nearly in order.
-  for (const note of notes.sort((a, b) => a.seconds - b.seconds)) {
-    const length = note.dead ? DEAD_NOTE_SECONDS : note.endSeconds - note.seconds;
-    handler.addNote(0, tickOf(note.seconds), tickOf(length), note.pitch, note.velocity, note.channel);
-  }
-  handler.addRest(0, tickOf(seconds), 0);
-  return file;
 }
