@@ -19,7 +19,8 @@ import {
   shareApart,
   spanOfPassage,
 } from './difference.js';
-import { AUDIBLE_VELOCITY, audibleNotes, chartOf, type Export, readExport, trackFor } from './export.js';
+import { AUDIBLE_VELOCITY, audibleNotes, type Export, readExport, trackFor } from './export.js';
+import { chartOf } from './export-chords.js';
 import { accompanimentOf, map, type Parts, partsOf, type SongMap } from './map.js';
 import { PROOF_TICKS_PER_QUARTER, prove, provedNote, SILENCED_SHARE } from './proof.js';
 import { endOf, type Span, soundingIn } from './spans.js';
