@@ -1,0 +1,50 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, sep } from 'node:path';
+import { expect, test } from 'vitest';
+import { ROOT } from '../support/run.js';
+
+/** The folders of docs/architecture.md, from the top. Each may import those on later rows, and no others. */
+const ROWS = [
+  ['index'],
+  ['cli'],
+  ['batch', 'doctor'],
+  ['report', 'sync', 'diff'],
+  ['audit'],
+  ['stop'],
+  ['hosts'],
+  ['gate'],
+  ['queue'],
+  ['replay'],
+  ['check'],
+  ['harmony'],
+  ['evidence'],
+  ['audio'],
+  ['score'],
+  ['dsp'],
+  ['files', 'project', 'random', 'stats', 'words'],
+  ['errors'],
+];
+
+const SRC = join(ROOT, 'src');
+const FILES = readdirSync(SRC, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.ts'));
+
+const folderOf = (file: string) => file.split(sep)[0].replace(/\.[jt]s$/, '');
+const rowOf = (file: string) => ROWS.findIndex((row) => row.includes(folderOf(file)));
+
+/** Static, dynamic and type-only imports alike, as paths from src/. */
+function importsOf(file: string) {
+  const found = readFileSync(join(SRC, file), 'utf8').matchAll(/\b(?:from|import)\s*\(?\s*'(\.[^']+)'/g);
+  return [...found].map(([, path]) => join(dirname(file), path));
+}
+
+test('the rows name every folder and file in src/, and no others', () => {
+  expect([...new Set(FILES.map(folderOf))].sort()).toEqual(ROWS.flat().sort());
+});
+
+test('imports point only to the rows below', () => {
+  const between = FILES.flatMap((from) => importsOf(from).map((to) => ({ from, to }))).filter(
+    ({ from, to }) => folderOf(from) !== folderOf(to),
+  );
+  expect(between.length).toBeGreaterThan(FILES.length);
+  expect(between.filter(({ from, to }) => rowOf(to) <= rowOf(from))).toEqual([]);
+});
