@@ -1,11 +1,11 @@
 // Turns a batch's findings into work for the queue.
 import { resolve } from 'node:path';
 import { InputError } from '../errors.js';
-import { picks } from '../queue/coverage.js';
+import { MAX_DISPUTED_PERCENT, picks } from '../queue/coverage.js';
 import { believedItems } from '../queue/quick.js';
 import { addItem } from '../queue/worker.js';
 import type { SongJob } from './plan.js';
-import type { FailingLane, SongRow } from './row.js';
+import { disputedShare, type FailingLane, type SongRow } from './row.js';
 
 export interface AddedItem {
   readonly id: string;
@@ -16,11 +16,14 @@ export interface AddedItem {
 /** An inconclusive lane with nothing disputed needs better audio, which no edit of the score can bring. */
 const canBeCorrected = ({ verdict, disputed }: FailingLane): boolean => verdict === 'refuted' || disputed > 0;
 
+const needsWork = (row: SongRow): boolean =>
+  row.verdict === 'refuted' || disputedShare(row) * 100 > MAX_DISPUTED_PERCENT;
+
 /** A drum's name picks its whole family, and its number just that drum. A drum with no notes is in no score, so its track stands for it. */
 const laneName = ({ track, midi, written }: FailingLane): string =>
   midi === undefined || written === 0 ? track : `${track}:${midi}`;
 
-/** One item for each failing lane that no open item covers, and one for a song that is refuted with no lane to blame. */
+/** One item for each failing lane that no open item covers, and one for a song that needs work with no lane to blame. */
 export async function addItems(
   rows: readonly SongRow[],
   jobs: readonly SongJob[],
@@ -29,12 +32,13 @@ export async function addItems(
 ): Promise<AddedItem[]> {
   const open = (await believedItems(project)).filter(({ kind, state }) => kind === 'check' && state !== 'complete');
   const added: AddedItem[] = [];
-  for (const { name, verdict, failingLanes } of rows) {
+  for (const row of rows) {
+    const { name, failingLanes } = row;
     const request = jobs.find((job) => job.name === name)?.request;
     if (!request) continue;
     const lanes = failingLanes.filter(canBeCorrected).sort((a, b) => Number(a.written > 0) - Number(b.written > 0));
     try {
-      for (const lane of lanes.length || verdict !== 'refuted' ? lanes : [undefined]) {
+      for (const lane of lanes.length || !needsWork(row) ? lanes : [undefined]) {
         const ofSong = open.filter((item) => resolve(project, item.score) === request.score);
         if (ofSong.some((item) => !lane || picks(item.lanes, lane))) continue;
         const title = `${name}: correct ${lane?.label ?? 'the score'}`;

@@ -4,8 +4,10 @@ import { expect, test } from 'vitest';
 import { readCatalogue } from '../../src/batch/catalogue.js';
 import { controlCandidates } from '../../src/batch/controls.js';
 import { csvOf } from '../../src/batch/csv.js';
+import { addItems } from '../../src/batch/items.js';
 import { brokenRow } from '../../src/batch/row.js';
 import { scratch } from '../support/run.js';
+import { writeTab } from '../support/sealed-record.js';
 
 test('finds the score and audio of each song folder, and does not guess', async () => {
   const folder = scratch();
@@ -91,4 +93,15 @@ test('no song is passed over for lying deeper, or outside a song folder', async 
     ['E', expect.stringContaining('no score')],
     ['loose.gp5', expect.stringContaining('a folder of its own')],
   ]);
+});
+
+test('a song with too many disputed notes gets an item, though no lane is to blame', async () => {
+  const project = scratch();
+  const song = (name, disputed) => {
+    const request = { score: writeTab(project, `${name}.json`), audio: [join(project, 'take.wav')], lanes: [] };
+    return { ...brokenRow(name, ''), verdict: 'inconclusive', totals: { judged: 100, disputed }, request };
+  };
+  const songs = [song('flawed', 7), song('unclear', 1)];
+  const added = await addItems(songs, songs, project, () => {});
+  expect(added.map(({ title }) => title)).toEqual(['flawed: correct the score']);
 });
