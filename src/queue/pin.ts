@@ -73,7 +73,7 @@ export async function pin(request: PinRequest, project: string): Promise<Pins> {
   const { audio = [], lanes = [], controls = [], stems = [], maxDisputed, maxDisputedPercent } = request;
   const sha256 = await scoreSha256(request.score);
   const score = await (await import('../score/read.js')).readScore(request.score);
-  selectLanes(score, lanes, request.score);
+  selectLanes(score, [...lanes, ...stems.map(({ lane }) => lane)], request.score);
   const laneSizes = lanesOf(score).map(({ track, midi, notes }) => ({ track, midi, notes: notes.length }));
   return {
     kind: request.reharmonise ? 'reharmonise' : 'check',

@@ -136,6 +136,7 @@ test.each([
   [['queue', 'add', 'Job', '--score', 'tune.json', '--audio', 'empty.wav'], /empty.wav: the file is empty/],
   [['queue', 'add', 'Job', '--score', 'tune.json', '--audio', 'take.wav', '--lane', 'Drum'], /no lane "Drum"/],
   [['queue', 'add', 'Job', '--score', 'tune.json', '--audio', 'take.wav', '--max-disputed', '0.02'], /such as 2%/],
+  [['queue', 'add', 'Job', '--score', 'tune.json', '--audio', 'take.wav', '--stem', 'Drum=take.wav'], /no lane "Drum"/],
   [['queue', 'claim', 'q-2026-01-01-000000'], /no item/],
   [['evidence', 'verify', '../tune'], /not an evidence id/],
 ])('%j is bad input, and writes nothing', async (args, message) => {
