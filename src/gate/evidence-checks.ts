@@ -71,7 +71,9 @@ export async function evidenceHolds(check: CheckOf<'evidence'>, context: CheckCo
   const command = pins.kind === 'check' ? 'check' : 'verify';
   return {
     passed: false,
-    detail: reasons[0] ?? `No record is about ${check.score} as it is now. \`reharm ${command}\` makes one.`,
+    detail:
+      reasons[0] ??
+      `No record in evidence/ is about ${check.score} as it is now. Run \`reharm ${command}\` in ${repo} to make one.`,
   };
 }
 

@@ -73,9 +73,9 @@ function touchedSurfaces(
   { strictSurfaces, touched }: GateOptions,
   changed: readonly string[] | undefined,
 ): string[] | undefined {
+  const isHiddenFromGit = (name: string): boolean => surfaces.some(({ id, paths }) => id === name && !paths.length);
   const lists = [
-    // An empty list is what an unset shell variable gives, so it does not overrule the candidate.
-    touched?.length ? touched : changed ? undefined : (candidate?.touched ?? touched),
+    touched ?? (changed ? candidate?.touched?.filter(isHiddenFromGit) : candidate?.touched),
     changed && surfacesOfFiles(surfaces, changed),
     strictSurfaces ? surfaces.map(({ id }) => id) : undefined,
   ].filter((list) => list !== undefined);

@@ -2,15 +2,24 @@ import type { Criteria, Surface } from './criteria.js';
 
 const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
-/** Python's fnmatch, as the kit has it: `*` crosses `/`, and `[!a]` is any character but a. */
-function globPattern(glob: string): RegExp {
-  const source = glob.replace(/\*+|\[(!?)(\]?[^\]]*)\]|./gsu, (token, not?: string, set?: string) => {
-    if (set) return `[${not ? '^' : ''}${literal(set)}]`;
-    if (token.startsWith('*')) return '.*';
-    return token === '?' ? '.' : literal(token);
-  });
-  return new RegExp(`^${source}$`, 'su');
+function globSource(glob: string): string {
+  return glob.replace(
+    /\*\*\/|\*+|\[(!?)(\]?[^\]]*)\]|\{([^{}]*,[^{}]*)\}|./gsu,
+    (token, not?: string, set?: string, choices?: string) => {
+      if (set) return `[${not ? '^' : ''}${literal(set)}]`;
+      if (choices) return `(?:${[literal(token), ...choices.split(',').map(globSource)].join('|')})`;
+      if (token === '**/') return '(?:.*/)?';
+      if (token.startsWith('*')) return '.*';
+      return token === '?' ? '.' : literal(token);
+    },
+  );
 }
+
+/**
+ * Python's fnmatch, as the kit has it: `*` crosses `/`, and `[!a]` is any character but a. It also matches what a
+ * shell on macOS would: `{a,b}`, no folder at all for a double star, and either letter case.
+ */
+const globPattern = (glob: string): RegExp => new RegExp(`^${globSource(glob)}$`, 'isu');
 
 /** Matching too much only asks for more checks, so a folder covers what is in it and a leading `./` is dropped. */
 function patternsOf({ paths }: Surface): RegExp[] {

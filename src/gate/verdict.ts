@@ -1,6 +1,6 @@
 // The two ways to ask the gate. Only `verifyGate` can say `complete`.
 import { lstatSync, readFileSync, rmSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { stringify } from 'yaml';
 import { fileError, InputError } from '../errors.js';
 import { writeWhole } from '../files.js';
@@ -35,11 +35,14 @@ export interface VerifyOptions extends GateOptions {
 }
 
 const MAX_VERDICT_BYTES = 16 << 20;
-/** In JSON or YAML, ours or agent-completion-gate's. */
-const VERDICT_FIELD = /reharm-verdict\/\d|^[\s{]*"?(?:state|status|verdict)"?: *"?(?:complete|blocked)\b/im;
+const VERDICT_TEXT =
+  /reharm-verdict\/\d|COMPLETE-(GRANTED|OK)|^[\s{]{0,4}"?(state|verdict)"?: ?"?(complete|blocked)\b/m;
 
+/** The name is enough, so that a forged or damaged verdict cannot outlast a run. */
 const isReplaceable = (file: string, bytes: number): boolean =>
-  bytes === 0 || (bytes <= MAX_VERDICT_BYTES && VERDICT_FIELD.test(readFileSync(file, 'utf8')));
+  bytes === 0 ||
+  /verdict/i.test(basename(file)) ||
+  (bytes <= MAX_VERDICT_BYTES && VERDICT_TEXT.test(readFileSync(file, 'utf8')));
 
 /** Removes the last verdict and returns its place, so that no run which fails or dies leaves a grant behind. */
 export function clearVerdict(options: VerifyOptions): string {

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:f
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { CANDIDATE, gateProject, MANIFEST, VERDICT } from '../support/gate.js';
+import { CANDIDATE, gateProject, INVENTORY, MANIFEST, VERDICT } from '../support/gate.js';
 import { needProgram } from '../support/needs.js';
 import { reharm } from '../support/run.js';
 
@@ -161,8 +161,15 @@ test('no candidate, seen from a subfolder', async () => {
   expectBlocked(await reharm(['gate', 'check'], { cwd }), /completion_candidate.yaml is missing/);
 });
 
-test('an empty --touched, as from an unset variable, does not clear the touched surfaces', async () => {
+test('a surface with no paths, which git cannot see, under --diff-base', async (context) => {
+  needProgram(context, 'git');
   const project = gateProject();
-  project.write(CANDIDATE, { status: 'candidate_complete', touched_surfaces: ['exports'] });
-  expectBlocked(await project.gate('check', '--touched', ''), /"exports" counts as touched/);
+  project.write(INVENTORY, {
+    surfaces: [{ id: 'report' }, { id: 'dashboard' }, { id: 'exports', paths: ['exports'] }],
+  });
+  project.branch();
+  project.write(CANDIDATE, { status: 'candidate_complete', touched_surfaces: ['dashboard', 'exports'] });
+  const result = await project.gate('check', '--diff-base', 'main');
+  expectBlocked(result, /"dashboard" counts as touched/);
+  expect(result.stdout).not.toContain('exports');
 });

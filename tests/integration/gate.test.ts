@@ -228,12 +228,17 @@ test('surface paths match as fnmatch does', () => {
     matches('r?n[0-9].(x)', 'run7.(x)'),
     matches('./out/', 'out/a'),
     matches('a[', 'a['),
+    matches('**/*.html', 'index.html'),
+    matches('site/**/*.{html,css}', 'site/a.css'),
+    matches('{a,b}', '{a,b}'),
+    matches('Site/*', 'site/a'),
   ]).not.toContain(false);
   expect([
     matches('*.csv', 'a.csvx'),
     matches('[!a]b', 'ab'),
     matches('a.b', 'axb'),
     matches('out', 'outer'),
+    matches('*.{html,css}', 'a.js'),
   ]).not.toContain(true);
 });
 
@@ -284,14 +289,14 @@ test('--verdict-out replaces a verdict or an empty file, and nothing else', asyn
   const project = gateProject();
   await project.approve();
   project.write('tab.mid', 'MThd\0\0');
-  project.write('app.yaml', { state: 'Ohio' });
+  project.write('app.yaml', { state: 'Ohio', status: 'complete' });
   for (const [file, ...flags] of [['report.json'], ['app.yaml'], ['tab.mid', '--mistyped']]) {
     const before = readFileSync(join(project.folder, file));
     expect((await project.gate('verify', '--verdict-out', file, ...flags)).code).toBe(2);
     expect(readFileSync(join(project.folder, file))).toEqual(before);
   }
-  project.write('verdict.json', '');
+  project.write('out.json', '');
   for (const _ of ['empty', 'a verdict']) {
-    expect((await project.gate('verify', '--verdict-out', 'verdict.json')).code).toBe(0);
+    expect((await project.gate('verify', '--verdict-out', 'out.json')).code).toBe(0);
   }
 });

@@ -389,7 +389,7 @@ describe('the gate', () => {
 
   test('an evidence check wants a replayed record on the audio that was approved', async () => {
     await gateProject([{ type: 'evidence', score: 'tab.json', audio: 'stems', lanes: ['snare'] }], project).approve();
-    expect(await reason()).toMatch(/No record is about tab.json/);
+    expect(await reason()).toMatch(/No record in evidence\/ is about tab.json/);
     await check({ lanes: ['kick'] });
     expect(await reason()).toMatch(/asks for snare/);
     await check();
