@@ -6,7 +6,7 @@ import { type LaneId, namesLane } from '../score/lanes.js';
 
 /** By the name that `--lane` takes. */
 const DRUMS = Object.entries({
-  drums: /\bdrums?\b/i,
+  drums: /\bdrums\b|\bdrum (?:track|part|tab)\b/i,
   kick: /\bkicks?\b/i,
   snare: /\bsnares?\b/i,
   hat: /\b(?:hi)?hats?\b/i,
@@ -26,12 +26,15 @@ const WHOLE_SCORE =
 const isDrum = ({ midi }: LaneId): boolean => midi !== undefined;
 
 function judgesDrum(name: string, { lanes, notJudged, request }: CheckRecord): boolean {
-  if (lanes.some((lane) => namesLane(name, lane))) return true;
-  if (notJudged.some((lane) => namesLane(name, lane))) return false;
-  // A check of the whole kit also answers for a drum that was deleted from it.
+  const drums = lanes.filter(isDrum);
   const isKit = (asked: string): boolean =>
-    lanes.some(({ track }) => namesLane(asked, { track }) || /^drums$/i.test(asked));
-  return lanes.some(isDrum) && (!request.lanes.length || request.lanes.some(isKit));
+    /^drums$/i.test(asked) || drums.some(({ track }) => namesLane(asked, { track }));
+  const hasKit = drums.length > 0 && (!request.lanes.length || request.lanes.some(isKit));
+  // Several drums asked for by name may be all that the score has.
+  if (name === 'drums') return hasKit || (drums.length > 1 && request.lanes.length > 1);
+  if (drums.some((lane) => namesLane(name, lane))) return true;
+  // A check of the whole kit also answers for a drum that was deleted from it.
+  return hasKit && !notJudged.some((lane) => namesLane(name, lane));
 }
 
 function judgesPitched(word: RegExp, { lanes, notJudged }: CheckRecord): boolean {
@@ -61,5 +64,6 @@ export function unjudgedSubject(asserted: string, records: readonly EvidenceReco
       drums.some(([name]) => judgesDrum(name, record)) || pitched.some(([, word]) => judgesPitched(word, record)),
   );
   const [first] = [...drums, ...pitched];
-  return first && !judged ? `the ${first[0]}` : undefined;
+  if (!first || judged) return undefined;
+  return first[0] === 'drums' ? 'the whole kit' : `the ${first[0]}`;
 }

@@ -78,6 +78,7 @@ test('a claim does not pass on a record that never judged what it names', async 
 
   for (const text of [
     `The snare is corrected (${kick}).`,
+    `The drums are complete (${kick}).`,
     `The bass is complete (${guitar}).`,
     `The drums are done.\n\nEvidence: ${guitar}`,
     `I finished the bass: ${noBass}`,
@@ -88,6 +89,7 @@ test('a claim does not pass on a record that never judged what it names', async 
   }
   for (const text of [
     `The bass drum is corrected (${kick}).`,
+    `The drums are complete (${await only('drums', lane('Kit', 36))}).`,
     `Ride On is done (${kick}).`,
     `The guitar is complete (${guitar}).`,
     `Done (${noBass}), but the bass has no stem.`,
