@@ -122,18 +122,16 @@ export const METHOD = {
     longestStepSeconds: 0.66,
     /** The search follows its best path with a window this wide, which bounds the length of a missing or extra passage. */
     windowSeconds: 90,
-    /** Written, half and double tempo, each with the share of its value that it keeps: the written one wins a tie. */
-    tempoScales: [
-      [1, 1],
-      [2, 0.9],
-      [0.5, 0.9],
-    ],
-    /** A path that is this far from the tempo tried is searched for again, around its own. */
-    recentredPace: 1.25,
+    /** The written tempo is enough when it matches this far above chance, over this share of the audio. */
+    convincingLead: 0.35,
+    convincingCover: 0.7,
+    /** Otherwise the score is tried at these multiples of its length, which keep this share of their value in a tie. */
+    otherScales: [2, 0.5, 1.41, 0.71],
+    otherScaleKeeps: 0.9,
     /** Costs are in units where an average step's notes, all heard, earn this. */
     gainPerStep: 2,
-    /** With drums the tempo may lie from 0.69 to 1.46 of the written one, and changes slowly. */
-    strict: { reach: 12, stiffness: 0.06, holdCost: 2 },
+    /** With drums the tempo may lie from 0.75 to 1.33 of the one tried, and changes slowly. */
+    strict: { reach: 9, stiffness: 0.06, holdCost: 2 },
     /** Without them it may lie from 0.62 to 1.6, and phrases end in fermatas that no file marks. */
     free: { reach: 15, stiffness: 0.015, holdCost: 0.8 },
     /** A pitched note's attack, against a step of its pitch. */

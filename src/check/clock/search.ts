@@ -2,8 +2,7 @@
 import { align } from '../../dsp/align.js';
 import { type Matrix, matrix, rowOf } from '../../dsp/matrix.js';
 import type { Span } from '../../dsp/trellis.js';
-import { writtenSeconds } from '../../score/time.js';
-import { bestOf, lessLocalMean, mean, median, range } from '../../stats.js';
+import { bestOf, count, lessLocalMean, mean, median, range, sum } from '../../stats.js';
 import { METHOD } from '../method.js';
 import type { Guide } from './guide.js';
 import { type Scramble, scrambled } from './scramble.js';
@@ -27,6 +26,8 @@ export interface FoundBeat extends Beat {
 export interface Found {
   readonly beats: readonly FoundBeat[];
   readonly fit: Fit;
+  /** The multiples of the written length that were tried. */
+  readonly scales: readonly number[];
   /** The same clock, moved by a bar or a part of a beat. */
   readonly shifts: readonly { readonly label: string; readonly fit: Fit }[];
 }
@@ -38,7 +39,7 @@ interface Attempt {
   readonly worth: number;
 }
 
-const { framesPerSecond, windowSeconds, tempoScales } = METHOD.clock;
+const { framesPerSecond, windowSeconds, otherScales } = METHOD.clock;
 
 /** Agreement is rewarded over the local mean. A cost for distance would prefer silence, and a plain reward loud passages. */
 function gainsOf(curves: Matrix): Matrix {
@@ -67,33 +68,35 @@ function fitOf(
   return { match: match / total, chance: chance / total };
 }
 
-function bestPath(timeline: Timeline, guide: Guide, gains: Matrix): Attempt {
-  function attempt(scale: number, keeps: number): Attempt {
+/** Whether a path fits so well, and takes up so much of both the score and the audio, that no other tempo could do better. */
+function isConvincing({ spans, worth }: Attempt, audioFrames: number): boolean {
+  const { convincingLead, convincingCover, gainPerStep } = METHOD.clock;
+  const frames = sum(spans.map((span) => (span ? span.to - span.from : 0)));
+  const jumps = count(range(spans.length - 1), (i) => spans[i]?.to !== spans[i + 1]?.from || !spans[i]);
+  return worth > convincingLead * gainPerStep && frames > convincingCover * audioFrames && jumps < 0.03 * spans.length;
+}
+
+/** The written tempo, then if need be the others. A control made from the take tries the very `scales` that the take did. */
+function attempts(timeline: Timeline, guide: Guide, gains: Matrix, scales?: readonly number[]): Attempt[] {
+  function attempt(scale: number): Attempt {
     const steps = stepsOf(timeline, guide, scale);
     const { value, spans } = align(gains, steps, windowSeconds * framesPerSecond);
     // Each scale cuts the score into its own number of steps, and a step's gain is fixed.
-    return { scale, steps, spans, worth: (keeps * value) / steps.filter((step) => step.cues.length).length };
+    const worth = ((scale === 1 ? 1 : METHOD.clock.otherScaleKeeps) * value) / count(steps, (step) => step.cues.length);
+    return { scale, steps, spans, worth };
   }
-  // Half tempo is not tried where even its fastest reading would not fit into the audio.
-  const secondsAt = writtenSeconds(timeline.tempos);
-  const quarters = Float64Array.from(guide.marks, (mark) => mark.quarter).sort();
-  const scoreFrames = framesPerSecond * (secondsAt(quarters[quarters.length - 1]) - secondsAt(quarters[0]));
-  const possible = tempoScales.filter(([scale]) => scale <= 1 || 0.65 * scale * scoreFrames < gains.columns);
-  const best = bestOf(
-    possible.map(([scale, keeps]) => attempt(scale, keeps)),
-    (tried) => tried.worth,
-  );
-  // A tempo near the edge of the search's reach has no room to drift, so the search is centred on it and run again.
-  const pace = median(best.spans.flatMap((span, i) => (span ? [(span.to - span.from) / best.steps[i].frames] : [])));
-  const isNearEdge = Math.max(pace, 1 / pace) > METHOD.clock.recentredPace;
-  return isNearEdge
-    ? bestOf([best, attempt(best.scale * pace, best.scale === 1 ? 1 : 0.9)], (tried) => tried.worth)
-    : best;
+  if (scales) return scales.map(attempt);
+  const written = attempt(1);
+  if (isConvincing(written, gains.columns)) return [written];
+  // A slower tempo is not tried where even its fastest reading would not fit into the audio.
+  const writtenFrames = sum(written.steps.map((step) => step.frames));
+  return [written, ...otherScales.filter((scale) => scale < 1 || 0.7 * scale * writtenFrames < gains.columns).map(attempt)];
 }
 
-export function search(timeline: Timeline, guide: Guide, scramble?: Scramble): Found {
-  const curves = scramble ? scrambled(guide, scramble) : guide.curves;
-  const { steps, spans } = bestPath(timeline, guide, gainsOf(curves));
+export function search(timeline: Timeline, guide: Guide, control?: { scramble: Scramble; scales: readonly number[] }): Found {
+  const curves = control ? scrambled(guide, control.scramble) : guide.curves;
+  const tried = attempts(timeline, guide, gainsOf(curves), control?.scales);
+  const { steps, spans } = bestOf(tried, ({ worth }) => worth);
   const means = range(curves.rows).map((row) => mean(rowOf(curves, row)));
 
   const quarterFrames = median(
@@ -122,5 +125,5 @@ export function search(timeline: Timeline, guide: Guide, scramble?: Scramble): F
       lead: steps[i].cues.length ? match - chance : undefined,
     };
   });
-  return { beats, fit: fitOf(curves, means, steps, spans), shifts };
+  return { beats, fit: fitOf(curves, means, steps, spans), shifts, scales: tried.map(({ scale }) => scale) };
 }

@@ -1,6 +1,7 @@
 // The score teaches the judge what each drum sounds like, so it could teach that a snare is a kick. These tests cannot be taught.
 import type { DrumFamily } from '../../score/drums.js';
 import { median, quantile, range, shareOf } from '../../stats.js';
+import { METHOD } from '../method.js';
 import type { FamilyClues, Scene } from './clues.js';
 import { has, isAlone, isFirm, isHidden } from './events.js';
 import { missedHits } from './left-out.js';
@@ -19,20 +20,18 @@ function cymbalDecay(
   family: DrumFamily,
 ): number | undefined {
   const hasTime = (event: number): boolean =>
-    !events.slice(event + 1, event + 5).some((next) => next.hits.length && next.seconds < events[event].seconds + 0.16);
+    !events.slice(event + 1, event + 5).some((next) => (has(next, family) || isHidden(next, family)) && next.seconds < events[event].seconds + 0.16);
   const clear = examples.filter((event) => !isHidden(events[event], family) && hasTime(event));
-  return clear.length >= 2 * LEAST_EXAMPLES ? typical(clear, signatures.air.decay) : undefined;
+  return clear.length >= METHOD.drums.leastExamples ? typical(clear, signatures.air.decay) : undefined;
 }
 
 /** Judged where the cymbal has the stroke to itself. */
 function isDrum(
-  { events, signatures: { sub, body, crack, air } }: Scene,
-  examples: readonly number[],
-  family: DrumFamily,
+  { events, signatures: { sub, body, air } }: Scene, examples: readonly number[], family: DrumFamily,
 ): string | false {
   const alone = examples.filter((i) => isAlone(events[i], family));
   const thumps = (i: number): boolean =>
-    (sub.rises[i] > 0.5 && sub.decay(i) < 0.6) || (body.rises[i] > 0.45 && crack.rises[i] > 0.25);
+    (sub.rises[i] > 0.5 && sub.decay(i) < 0.6) || body.rises[i] > 0.45;
   return (
     alone.length >= LEAST_EXAMPLES &&
     shareOf(alone, (i) => thumps(i) && Math.max(sub.power(i), body.power(i)) > 2 * air.power(i)) > 0.5 &&
@@ -45,6 +44,13 @@ const ringingCymbal =
   (scene, examples) =>
     isDrum(scene, examples, family) ||
     ((cymbalDecay(scene, examples, family) ?? 1) < CHOKED && 'Its hits die away as fast as a closed hat.');
+
+/** A crash swells for a tenth of a second, and a lane that is that late can be learnt from the swell. */
+function isOnlyWash({ events }: Scene, examples: readonly number[]): string | false {
+  const alone = examples.filter((i) => isAlone(events[i], 'crash'));
+  const usual = median(events.filter((event) => event.hits.length).map((event) => event.strength));
+  return alone.length >= LEAST_EXAMPLES && typical(alone, (i) => events[i].strength) < 0.2 * usual && 'Its hits have hardly any attack.';
+}
 
 const testTom: Test = ({ events, signatures: { sub, body, crack, air } }, examples) => {
   const clear = examples.filter((i) => !isHidden(events[i], 'tom'));
@@ -99,12 +105,12 @@ const TESTS: Record<DrumFamily, Test> = {
     const closed = examples.filter((i) => scene.events[i].hits.some((hit) => hit.note.pitch === 42));
     return (
       isDrum(scene, examples, 'hat') ||
-      ((cymbalDecay(scene, closed, 'hat') ?? 0) > RINGING && 'Its closed hits ring on like a ride or an open hat.')
+      (closed.length > 0.75 * examples.length && (cymbalDecay(scene, closed, 'hat') ?? 0) > RINGING && 'Its closed hits ring on like a ride or an open hat.')
     );
   },
 
   ride: ringingCymbal('ride'),
-  crash: ringingCymbal('crash'),
+  crash: (scene, examples) => ringingCymbal('crash')(scene, examples) || isOnlyWash(scene, examples),
   percussion: () => false,
 };
 
