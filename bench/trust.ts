@@ -1,5 +1,5 @@
 // Tries to get a wrong "supported" from real recordings, and to shake a right one off. Exits 1 on a false pass or refusal.
-// Usage: trust.js [--every N] [--kind TEXT] [--verbose]      --every runs one trial in N. Needs ffmpeg.
+// Usage: trust.js [--seed N] [--every N] [--kind TEXT] [--verbose]      --every runs one trial in N. Needs ffmpeg.
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -13,7 +13,7 @@ import { drumTrials, pitchedTrials, type Trial } from './trials/traps.js';
 
 const { values: flags } = parseArgs({
   options: {
-    every: { type: 'string', default: '1' },
+    seed: { type: 'string', default: '0' }, every: { type: 'string', default: '1' },
     kind: { type: 'string', default: '' },
     verbose: { type: 'boolean' },
   },
@@ -126,7 +126,7 @@ function show(title: string, results: Awaited<ReturnType<typeof run>>, fault: st
 }
 
 const [drums, chorales] = await Promise.all([songsOf('drums'), songsOf('chorales')]);
-show('Wrong scores', await run([...drumTrials(drums, folder), ...pitchedTrials(chorales)]), 'supported');
+show('Wrong scores', await run([...drumTrials(drums, folder, Number(flags.seed)), ...pitchedTrials(chorales, Number(flags.seed))]), 'supported');
 show(
   'Right scores',
   await run([

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
+import { createReadStream, statSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { fileError } from './errors.js';
@@ -14,6 +14,12 @@ export async function sha256OfFile(path: string): Promise<string> {
     throw fileError(path, error);
   }
   return hash.digest('hex');
+}
+
+/** Differs after any write to the file. The change time, unlike the modification time, cannot be set back. */
+export function stampOf(path: string): string {
+  const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
+  return `${stats?.ino} ${stats?.size} ${stats?.ctimeNs}`;
 }
 
 export async function readBytes(path: string): Promise<Buffer> {

@@ -119,10 +119,10 @@ function emptyTraps(song: Song, folder: string): Trap[] {
   return [...clicks, ...bleeds];
 }
 
-export function drumTrials(songs: readonly Song[], folder: string): Trial[] {
+export function drumTrials(songs: readonly Song[], folder: string, seed = 0): Trial[] {
   return songs.flatMap((song, songIndex) =>
     DRUM_TAKES.flatMap((take, takeIndex) => {
-      const random = seeded(10 * songIndex + takeIndex);
+      const random = seeded(1000 * seed + 10 * songIndex + takeIndex);
       const someBar = (): number => 2 + Math.floor(random() * (song.score.bars.length - 3));
       const traps: Trap[] = [
         ...songs
@@ -145,11 +145,11 @@ export function drumTrials(songs: readonly Song[], folder: string): Trial[] {
   );
 }
 
-export function pitchedTrials(songs: readonly Song[]): Trial[] {
+export function pitchedTrials(songs: readonly Song[], seed = 0): Trial[] {
   return songs.flatMap((song, songIndex) =>
     ['stems', 'mix'].flatMap((take) => {
       const { score } = song;
-      const random = seeded(songIndex);
+      const random = seeded(1000 * seed + songIndex);
       const audioOf = (played: Song) => (): string[] =>
         (take === 'mix' ? ['mix'] : score.tracks.map((track) => track.name.toLowerCase())).map((name) =>
           played.file(`${name}.flac`),

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { threadId } from 'node:worker_threads';
 import { type Matrix, sharedMatrix } from '../dsp/matrix.js';
-import { sha256 } from '../files.js';
+import { sha256, stampOf } from '../files.js';
 import { analyse, type Features, type Needs } from './features.js';
 import { METHOD } from './method.js';
 
@@ -57,13 +57,13 @@ async function keep(folder: string, name: string, features: Features): Promise<v
 export async function featuresOf(
   path: string,
   needs: Needs,
-  cache?: { folder: string; sha256: string },
+  cache?: { folder: string; sha256: string; stamp: string },
 ): Promise<Features> {
   if (!cache) return analyse(path, needs);
   const name = `${sha256(JSON.stringify([cache.sha256, needs, METHOD]))}.features`;
   return load(join(cache.folder, name)).catch(async () => {
     const features = await analyse(path, needs);
-    await keep(cache.folder, name, features).catch(() => undefined);
+    if (stampOf(path) === cache.stamp) await keep(cache.folder, name, features).catch(() => undefined);
     return features;
   });
 }

@@ -5,7 +5,7 @@ import { InputError } from '../errors.js';
 import type { CheckRecord } from '../evidence/check-record.js';
 import type { Input } from '../evidence/common.js';
 import { seal } from '../evidence/id.js';
-import { sha256OfFile } from '../files.js';
+import { sha256OfFile, stampOf } from '../files.js';
 import { scoreSha256 } from '../score/digest.js';
 import { laneLabel } from '../score/lanes.js';
 import { readScore } from '../score/read.js';
@@ -25,6 +25,8 @@ interface Analysed {
   readonly features?: Features;
 }
 
+const changed = (path: string): InputError => new InputError(`${path}: the file changed while it was being checked. Check it again.`);
+
 /** A file that no lane needs is still part of the evidence, so it is hashed all the same. */
 async function analyse(
   path: string,
@@ -32,10 +34,12 @@ async function analyse(
   pool: CheckPool,
   { cache }: CheckOptions,
 ): Promise<Analysed> {
+  const stamp = stampOf(path);
   const digest = sha256OfFile(path);
   if (!needs) return { sha256: await digest };
-  const kept = cache ? { folder: cacheFolder(), sha256: await digest } : undefined;
+  const kept = cache ? { folder: cacheFolder(), sha256: await digest, stamp } : undefined;
   const [sha256, features] = await Promise.all([digest, pool('featuresOf', path, needs, kept)]);
+  if (stampOf(path) !== stamp) throw changed(path);
   return { sha256, features };
 }
 
@@ -92,6 +96,7 @@ export async function check(request: CheckRequest, options: CheckOptions = {}): 
     features: features as Features,
   }));
   const { verdict, reasons, ...found } = await findings({ score, parts, takes, recordings, inputOf }, pool);
+  if ((await scoreSha256(request.score)) !== scoreInput.sha256) throw changed(request.score);
   options.onProgress?.(1, 'done');
 
   const asked = {

@@ -99,7 +99,7 @@ function missingBars(bars: readonly Bar[], clock: Clock, heard: readonly Heard[]
       });
     if (!dense.length) return [];
     const span = { from: times[dense[0][0]], to: times[dense[dense.length - 1].at(-1) ?? 0] };
-    const certain = dense.some((near) => count(near, (i) => inside[i].presence > 0.5) >= sureShareOfBar * usualNotes);
+    const certain = dense.some((near) => count(near, (i) => inside[i].presence >= METHOD.verdict.sureUnwritten) >= sureShareOfBar * usualNotes);
     return [
       {
         kind: 'missing',

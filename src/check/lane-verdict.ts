@@ -2,16 +2,25 @@
 import type { JudgedLane, JudgedNote, UnwrittenNote } from '../evidence/check-record.js';
 import { count, median, quantile, rounded, sum } from '../stats.js';
 import { percent, plural } from '../words.js';
-import type { LaneHearing, TimedLane } from './hearing.js';
+import { type LaneHearing, type TimedLane, UNCLEAR } from './hearing.js';
 import { METHOD } from './method.js';
 
 export const disputedIn = ({ notes, unwritten }: Pick<JudgedLane, 'notes' | 'unwritten'>): number =>
   count(notes, (note) => note.status === 'absent') + unwritten.length;
 
-/** The disputes that the judge is sure of. Only these can refute. */
-export const certainIn = ({ notes, unwritten }: Pick<JudgedLane, 'notes' | 'unwritten'>): number =>
-  count(notes, (note) => note.status === 'absent' && (note.presence ?? 0) <= METHOD.verdict.sureAbsent) +
-  count(unwritten, (note) => (note.presence ?? 1) >= METHOD.verdict.sureUnwritten);
+/**
+ * The disputes that can refute: the sure ones, less half of the near calls. Real faults are mostly sure, while on audio
+ * that the judge finds hard its own slips come with many more near calls.
+ */
+export function certainIn({ notes, unwritten }: Pick<JudgedLane, 'notes' | 'unwritten'>): number {
+  const { sureAbsent, sureUnwritten } = METHOD.verdict;
+  const sure =
+    count(notes, (note) => note.status === 'absent' && (note.presence ?? 0) <= sureAbsent) +
+    count(unwritten, (note) => (note.presence ?? 1) >= sureUnwritten);
+  const wavering = count(notes, (note) => note.status === 'unclear' && (note.presence ?? 0) > UNCLEAR.presence);
+  const nearCalls = wavering + disputedIn({ notes, unwritten }) - sure;
+  return Math.max(sure / 2, sure - nearCalls / 2);
+}
 
 /** Whether `found` of `total` is over `share` by more than luck and the judge's own slips would explain. */
 export const clearlyOver = (found: number, total: number, share: number): boolean =>

@@ -1,4 +1,5 @@
-// Every threshold of the check, with its reason. Each record holds a copy. Raise `version` with any change to a result.
+// The check's parameters and limits, with their reasons. Each record holds a copy. The bounds of a single physical test
+// stand beside that test, so raise `version` with any change to a result, wherever it is made.
 
 export const METHOD = {
   version: 1,
@@ -122,12 +123,13 @@ export const METHOD = {
     longestStepSeconds: 0.66,
     /** The search follows its best path with a window this wide, which bounds the length of a missing or extra passage. */
     windowSeconds: 90,
-    /** The written tempo is enough when it matches this far above chance, over this share of the audio. */
-    convincingLead: 0.35,
+    /** The written tempo is enough when it matches this far above chance, over this share of the audio, near its own pace. */
+    convincingLead: 0.45,
     convincingCover: 0.7,
-    /** Otherwise the score is tried at these multiples of its length, which keep this share of their value in a tie. */
+    convincingPace: 1.18,
+    /** Otherwise the score is tried at these multiples of its length. Half and double lose this share of their value, so the written tempo wins a tie. */
     otherScales: [2, 0.5, 1.41, 0.71],
-    otherScaleKeeps: 0.9,
+    octaveCost: 0.08,
     /** Costs are in units where an average step's notes, all heard, earn this. */
     gainPerStep: 2,
     /** With drums the tempo may lie from 0.75 to 1.33 of the one tried, and changes slowly. */
@@ -191,7 +193,7 @@ export const METHOD = {
     /** A bar with this share of a usual bar's notes in dispute is not explained. */
     crowdedBar: 0.3,
     /** A missing bar refutes when this share of a usual bar's notes is clearly heard in it. */
-    sureShareOfBar: 0.6,
+    sureShareOfBar: 0.55,
     /** A shorter wait is a drummer's breath. */
     leastRestQuarters: 0.7,
   },

@@ -66,7 +66,7 @@ export function needsOf(stem: Stem, parts: readonly Part<Stem>[]): Needs | undef
 const ARRANGEMENT_TRACKS = 3;
 
 /** The stem of an instrument that a whole arrangement should have a track for. Tabs often leave out the voice. */
-export function isLeftOut(stem: Stem, parts: readonly Part<Stem>[]): boolean {
+function isLeftOut(stem: Stem, parts: readonly Part<Stem>[]): boolean {
   const pitched = parts.filter(({ lane }) => lane.midi === undefined);
   const used = pitched.flatMap((part) => part.takes);
   const isSplitUp = stem.kind === 'guitar' && used.some(({ kind }) => kind === 'lead' || kind === 'rhythm');

@@ -42,7 +42,7 @@ interface Front {
 
 /** The bits of a move, as asm/align.ts writes them. */
 export const MOVE = { state: 31, held: 32, holdStarts: 64, skipped: 128, skipStarts: 256, begun: 512 } as const;
-export const TEMPO_STATE_RATIO = 1.032;
+const TEMPO_STATE_RATIO = 1.032;
 export const WRITTEN_STATE = 15;
 export const UNREACHED = -1e30;
 

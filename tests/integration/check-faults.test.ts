@@ -1,7 +1,10 @@
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { check } from '../../src/check/check.js';
 import { expect, test } from 'vitest';
 import { render, wavFile } from '../../scripts/synth/render.js';
 import type { Note, Score } from '../../src/score/ir.js';
-import { barsOf, checked, drumBar, lineBar, songOf, takeOf } from '../support/takes.js';
+import { barsOf, checked, drumBar, folderWith, lineBar, songOf, takeOf } from '../support/takes.js';
 
 const bars = barsOf(14, drumBar);
 const drums = songOf({ Drums: bars });
@@ -44,4 +47,11 @@ test('a small lane whose own stem is silent is not supported', async () => {
   const score: Score = { ...band, tracks: [...band.tracks, { name: 'Bass', kind: 'pitched', program: 33, notes }] };
   const audio = { 'drums.wav': kit, 'piano.wav': piano, 'bass.wav': wavFile(new Float32Array(samples.length)) };
   expect((await checked(score, audio)).verdict).not.toBe('supported');
+});
+
+test.for(['tab.json', 'drums.wav'])('%s changing during a check gives no record', async (name) => {
+  const folder = folderWith({ 'tab.json': drums, 'drums.wav': takeOf(drums).wav });
+  const onProgress = (done: number) => done === 0 && setImmediate(() => appendFileSync(join(folder, name), '  '));
+  const checking = check({ score: join(folder, 'tab.json'), audio: [join(folder, 'drums.wav')] }, { onProgress });
+  await expect(checking).rejects.toThrow(`${name}: the file changed while it was being checked`);
 });

@@ -69,11 +69,11 @@ function fitOf(
 }
 
 /** Whether a path fits so well, and takes up so much of both the score and the audio, that no other tempo could do better. */
-function isConvincing({ spans, worth }: Attempt, audioFrames: number): boolean {
+function isConvincing({ steps, spans, worth }: Attempt, audioFrames: number): boolean {
   const { convincingLead, convincingCover, gainPerStep } = METHOD.clock;
   const frames = sum(spans.map((span) => (span ? span.to - span.from : 0)));
-  const jumps = count(range(spans.length - 1), (i) => spans[i]?.to !== spans[i + 1]?.from || !spans[i]);
-  return worth > convincingLead * gainPerStep && frames > convincingCover * audioFrames && jumps < 0.03 * spans.length;
+    const pace = frames / sum(steps.map((step) => step.frames));
+  return Math.max(pace, 1 / pace) < METHOD.clock.convincingPace && worth > convincingLead * gainPerStep && frames > convincingCover * audioFrames && count(spans, Boolean) > 0.95 * spans.length;
 }
 
 /** The written tempo, then if need be the others. A control made from the take tries the very `scales` that the take did. */
@@ -82,15 +82,18 @@ function attempts(timeline: Timeline, guide: Guide, gains: Matrix, scales?: read
     const steps = stepsOf(timeline, guide, scale);
     const { value, spans } = align(gains, steps, windowSeconds * framesPerSecond);
     // Each scale cuts the score into its own number of steps, and a step's gain is fixed.
-    const worth = ((scale === 1 ? 1 : METHOD.clock.otherScaleKeeps) * value) / count(steps, (step) => step.cues.length);
+    const worth = ((1 - METHOD.clock.octaveCost * Math.log2(scale) ** 2) * value) / count(steps, (step) => step.cues.length);
     return { scale, steps, spans, worth };
   }
   if (scales) return scales.map(attempt);
   const written = attempt(1);
-  if (isConvincing(written, gains.columns)) return [written];
+  // A plain groove can fit a longer recording at half its true tempo, so double tempo is always tried.
+  if (isConvincing(written, gains.columns)) return [written, attempt(0.5)];
   // A slower tempo is not tried where even its fastest reading would not fit into the audio.
   const writtenFrames = sum(written.steps.map((step) => step.frames));
-  return [written, ...otherScales.filter((scale) => scale < 1 || 0.7 * scale * writtenFrames < gains.columns).map(attempt)];
+  // Without drums the search's reach is wide enough to need only half and double.
+  const scalesLeft = guide.marks.some((mark) => mark.isDrum) ? otherScales : otherScales.slice(0, 2);
+  return [written, ...scalesLeft.filter((scale) => scale < 1 || 0.7 * scale * writtenFrames < gains.columns).map(attempt)];
 }
 
 export function search(timeline: Timeline, guide: Guide, control?: { scramble: Scramble; scales: readonly number[] }): Found {

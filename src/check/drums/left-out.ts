@@ -7,8 +7,8 @@ import type { Scene } from './clues.js';
 import { has } from './events.js';
 import { CYMBALS, KIT } from './kit.js';
 
-/** With a band playing, the sound may be the band's: enough to withhold support, too little to name. */
-const [SURE, POSSIBLE] = [0.85, 0.45];
+/** With a band playing, the sound may be the band's: enough to withhold support, too little to name. A tom may be an odd snare. */
+const [SURE, LIKELY, POSSIBLE] = [0.85, 0.6, 0.45];
 /** A zone this far under the loudest (26 dB) holds no drum of its own. */
 const LEAST_ZONE_LEVEL = 0.05;
 /** One or two odd sounds are a stick click or a cough. */
@@ -86,7 +86,7 @@ export function leftOutDrums(
     for (const hit of hits) if (!events[hit].hits.length) taken.add(hit);
     // One cymbal is easily taken for another that the score does have.
     const isSure = signatures.isBare && !(CYMBALS.includes(family) && hasCymbals);
-    const strays = hits.map((i) => ({ seconds: events[i].seconds, presence: isSure ? SURE : POSSIBLE }));
+    const strays = hits.map((i) => ({ seconds: events[i].seconds, presence: !isSure ? POSSIBLE : family === 'tom' ? LIKELY : SURE }));
     const doubts =
       !isSure && hits.length >= METHOD.verdict.leastLaneNotes
         ? [`${hits.length} hits sound like this drum, which the score lacks.`]

@@ -4,7 +4,7 @@ import { bestOf, median, shareOf, sum } from '../../stats.js';
 import { type LaneHearing, type NoteHearing, type TimedLane, type TimedNote, UNCLEAR } from '../hearing.js';
 import { METHOD } from '../method.js';
 import { riseSeconds, type Strikes } from './attacks.js';
-import { bodyOf, type Expected, hasStops, meanOver, PARTIALS, REASON, type Sounding, soundingOf } from './notes.js';
+import { BENDS, HUSH, bodyOf, type Expected, hasStops, meanOver, PARTIALS, REASON, type Sounding, soundingOf } from './notes.js';
 import { type PianoRoll, strengthsOf } from './piano-roll.js';
 import { describeShift, transpositionOf } from './transposition.js';
 
@@ -23,8 +23,6 @@ interface Norm {
   readonly isClear: boolean;
 }
 
-/** Added to the strongest pitch, so that the loudest speck of a silence is not a note. */
-const HUSH = 0.03;
 /** The windows cannot resolve the pitch of a note shorter than this. */
 const SHORTEST_SECONDS = 0.09;
 /** The presence of a note that is likely absent, but not surely enough to refute with. */
@@ -36,7 +34,7 @@ function soundingOfNote({ roll, expected }: PitchScene, lane: TimedLane, note: T
   const body = bodyOf(note);
   const sounding = soundingOf(roll, expected, note.pitch, body);
   // A bend or a slide passes through its neighbours, and may be at its written pitch only at one end.
-  const steps = [...(note.glide || note.roll ? [-2, -1, 1, 2, 3, 4] : []), ...(hasStops(lane) ? [-12, 12] : [])];
+  const steps = [...(note.glide || note.roll ? BENDS : []), ...(hasStops(lane) ? [-12, 12] : [])];
   const elsewhere = sum(steps.map((step) => meanOver(strengthsOf(roll, note.pitch + step), body)));
   return { ...sounding, own: Math.min(sounding.strongest, sounding.own + elsewhere) };
 }

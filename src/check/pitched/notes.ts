@@ -9,6 +9,10 @@ import { LOWEST_PITCH } from './semitones.js';
 const { framesPerSecond } = METHOD.pitch;
 /** Semitones from a note to its second, third, fourth, fifth and sixth partials. */
 export const PARTIALS = [12, 19, 24, 28, 31];
+/** The semitones that a bend, a slide or a trill may pass through. */
+export const BENDS = [-2, -1, 1, 2, 3, 4];
+/** Added to the strongest pitch, so that the loudest speck of a silence is not a note. */
+export const HUSH = 0.03;
 
 /** General MIDI's organs, accordions and synth leads and pads, whose stops sound in other octaves too. */
 export const hasStops = ({ program = 0 }: TimedLane): boolean =>
@@ -47,7 +51,7 @@ export class Expected {
       own.notes.filter(({ placed }) => placed).map((placed) => ({ note: placed, lane: own })),
     )) {
       const ringSeconds = note.letRing ? 4 : METHOD.pitch.ringSeconds;
-      const bends = note.glide || note.roll ? [-2, -1, 1, 2, 3, 4] : [];
+      const bends = note.glide || note.roll ? BENDS : [];
       const [from, to] = [note.seconds - 0.1, note.endSeconds + ringSeconds];
       for (const step of PARTIALS) this.#mark(note.pitch + step, from, to, REASON.partial);
       for (const step of [0, ...bends, ...(hasStops(lane) ? [-12, 7] : [])])

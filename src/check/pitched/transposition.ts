@@ -3,7 +3,7 @@ import { rowOf } from '../../dsp/matrix.js';
 import type { Note } from '../../score/ir.js';
 import { bestOf, mean, range, shareOf, sum } from '../../stats.js';
 import type { TimedNote } from '../hearing.js';
-import { bodyOf, type Expected, meanOver, REASON } from './notes.js';
+import { HUSH, bodyOf, type Expected, meanOver, REASON } from './notes.js';
 import { PITCHES, type PianoRoll, strengthsOf } from './piano-roll.js';
 import { LOWEST_PITCH } from './semitones.js';
 
@@ -33,7 +33,7 @@ export interface Transposition {
 export function transpositionOf(notes: readonly TimedNote[], roll: PianoRoll, expected: Expected): Transposition {
   const sample = notes.filter((_, i) => i % Math.ceil(notes.length / MOST_SAMPLED_NOTES) === 0);
   const bodies = sample.map(bodyOf);
-  const strongest = bodies.map((body) => meanOver(roll.strongest, body) + 0.03);
+  const strongest = bodies.map((body) => meanOver(roll.strongest, body) + HUSH);
   const sharesAt = (shift: number): number[] =>
     sample.map((note, i) => meanOver(strengthsOf(roll, note.pitch + shift), bodies[i]) / strongest[i]);
   // Another lane's notes are no sign that this one is transposed.
