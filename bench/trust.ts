@@ -13,7 +13,8 @@ import { drumTrials, pitchedTrials, type Trial } from './trials/traps.js';
 
 const { values: flags } = parseArgs({
   options: {
-    seed: { type: 'string', default: '0' }, every: { type: 'string', default: '1' },
+    seed: { type: 'string', default: '0' },
+    every: { type: 'string', default: '1' },
     kind: { type: 'string', default: '' },
     verbose: { type: 'boolean' },
   },
@@ -126,7 +127,11 @@ function show(title: string, results: Awaited<ReturnType<typeof run>>, fault: st
 }
 
 const [drums, chorales] = await Promise.all([songsOf('drums'), songsOf('chorales')]);
-show('Wrong scores', await run([...drumTrials(drums, folder, Number(flags.seed)), ...pitchedTrials(chorales, Number(flags.seed))]), 'supported');
+show(
+  'Wrong scores',
+  await run([...drumTrials(drums, folder, Number(flags.seed)), ...pitchedTrials(chorales, Number(flags.seed))]),
+  'supported',
+);
 show(
   'Right scores',
   await run([

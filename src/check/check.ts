@@ -25,7 +25,8 @@ interface Analysed {
   readonly features?: Features;
 }
 
-const changed = (path: string): InputError => new InputError(`${path}: the file changed while it was being checked. Check it again.`);
+const changed = (path: string): InputError =>
+  new InputError(`${path}: the file changed while it was being checked. Check it again.`);
 
 /** A file that no lane needs is still part of the evidence, so it is hashed all the same. */
 async function analyse(

@@ -69,7 +69,11 @@ export async function runControls(
   const wrongStems = onWrongStems(voices);
   const tried = await Promise.all([
     ...(['shuffled', 'jittered', 'reversed'] as const).map(async (kind): Promise<Tried> => {
-      return { kind, label: scrambles[kind], fit: (await pool('search', timeline, take.guide, { scramble: kind, scales: take.scales })).fit };
+      return {
+        kind,
+        label: scrambles[kind],
+        fit: (await pool('search', timeline, take.guide, { scramble: kind, scales: take.scales })).fit,
+      };
     }),
     ...recordings.map(async ({ input, features }, i): Promise<Tried> => {
       const { fit } = await pool(

@@ -35,14 +35,14 @@ function extraBars(bars: readonly Bar[], clock: Clock, heard: readonly Heard[], 
     const [heardShare, absentShare] = ['heard', 'absent'].map((status) =>
       shareOf(own, (note) => note.status === status),
     );
+    const isFull = own.length >= METHOD.gaps.leastNotes;
     const isUnheard =
-      allJudged &&
-      own.length >= METHOD.gaps.leastNotes &&
-      (heardShare === 0 || (heardShare < 0.5 && absentShare >= 0.25));
+      allJudged && (isFull ? heardShare === 0 || (heardShare < 0.5 && absentShare >= 0.25) : absentShare === 1);
     if (!isUnplaced && !isUnheard) continue;
     const isSkipped = isUnplaced && own[0].quarter > first && own[0].quarter < last;
     const certain =
-      isSkipped || shareOf(own, (note) => note.status === 'absent' && note.presence <= METHOD.verdict.sureAbsent) > 0.6;
+      isSkipped ||
+      (isFull && shareOf(own, (note) => note.status === 'absent' && note.presence <= METHOD.verdict.sureAbsent) > 0.6);
     const [span, before] = [spanOf(bars[number - 1], clock), gaps.at(-1)];
     if (before && before.bar + before.bars === number && before.certain === certain)
       gaps[gaps.length - 1] = { ...before, bars: before.bars + 1 };
@@ -99,7 +99,9 @@ function missingBars(bars: readonly Bar[], clock: Clock, heard: readonly Heard[]
       });
     if (!dense.length) return [];
     const span = { from: times[dense[0][0]], to: times[dense[dense.length - 1].at(-1) ?? 0] };
-    const certain = dense.some((near) => count(near, (i) => inside[i].presence >= METHOD.verdict.sureUnwritten) >= sureShareOfBar * usualNotes);
+    const certain = dense.some(
+      (near) => count(near, (i) => inside[i].presence >= METHOD.verdict.sureUnwritten) >= sureShareOfBar * usualNotes,
+    );
     return [
       {
         kind: 'missing',

@@ -9,7 +9,7 @@ export const disputedIn = ({ notes, unwritten }: Pick<JudgedLane, 'notes' | 'unw
   count(notes, (note) => note.status === 'absent') + unwritten.length;
 
 /**
- * The disputes that can refute: the sure ones, less half of the near calls. Real faults are mostly sure, while on audio
+ * The disputes that can refute: the sure ones, less for any excess of near calls. Real faults are mostly sure, while on audio
  * that the judge finds hard its own slips come with many more near calls.
  */
 export function certainIn({ notes, unwritten }: Pick<JudgedLane, 'notes' | 'unwritten'>): number {
@@ -19,7 +19,7 @@ export function certainIn({ notes, unwritten }: Pick<JudgedLane, 'notes' | 'unwr
     count(unwritten, (note) => (note.presence ?? 1) >= sureUnwritten);
   const wavering = count(notes, (note) => note.status === 'unclear' && (note.presence ?? 0) > UNCLEAR.presence);
   const nearCalls = wavering + disputedIn({ notes, unwritten }) - sure;
-  return Math.max(sure / 2, sure - nearCalls / 2);
+  return Math.max(sure / 2, sure - Math.max(0, nearCalls - sure / 2) / 2);
 }
 
 /** Whether `found` of `total` is over `share` by more than luck and the judge's own slips would explain. */

@@ -190,7 +190,7 @@ export const METHOD = {
     leastNotes: 4,
     leastPresence: 0.35,
     leastShareOfBar: 0.4,
-    /** A bar with this share of a usual bar's notes in dispute is not explained. */
+    /** A bar with this share of its own or a usual bar's notes in dispute is not explained. */
     crowdedBar: 0.3,
     /** A missing bar refutes when this share of a usual bar's notes is clearly heard in it. */
     sureShareOfBar: 0.55,

@@ -68,12 +68,15 @@ function describeControls(controls: readonly Control[]): string[] {
 /** Disputes that crowd into one bar are a bar gone wrong, however few they are in the whole song. */
 function crowdedBars(lanes: readonly JudgedLane[], bars: readonly Bar[]): string[] {
   const notes = lanes.flatMap((lane) => lane.notes);
-  const usual = median([...groupBy(notes, (note) => note.bar).values()].map((own) => own.length));
+  const written = groupBy(notes, (note) => note.bar);
+  const usual = median([...written.values()].map((own) => own.length));
   const disputes = groupBy(
     [...notes.filter((note) => note.status === 'absent'), ...lanes.flatMap((lane) => lane.unwritten)],
     (note) => note.bar,
   );
-  const crowded = [...disputes].filter(([, own]) => own.length >= Math.max(3, METHOD.gaps.crowdedBar * usual));
+  const crowded = [...disputes].filter(
+    ([bar, own]) => own.length >= Math.max(3, METHOD.gaps.crowdedBar * Math.min(usual, written.get(bar)?.length ?? 0)),
+  );
   return crowded
     .slice(0, 1)
     .map(
@@ -130,7 +133,7 @@ export function decide({
   if (!open.length) open.push(...crowdedBars(lanes, bars));
   if (!open.length && atRisk > limits.atRisk * judged) {
     open.push(
-      `${tally}, and faint hits and ${plural(unclear, 'unclear note')} could take that past ${percent(limits.disputed)}. Listen to them, or give stems.`,
+      `${tally}, and faint hits and ${plural(unclear, 'unclear note')} could take that past ${percent(limits.disputed)}. Listen to them in reharm report; cleaner audio would settle them.`,
     );
   }
   if (open.length) return { verdict: 'inconclusive', reasons: open };

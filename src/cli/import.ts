@@ -10,8 +10,6 @@ import { readScore } from '../score/read.js';
 import { endQuarter, writtenSeconds } from '../score/time.js';
 import { print, printJson, table } from './output.js';
 
-const OTHER_FORMAT = /\.(midi?|gp[345x]?|xml|musicxml|mxl|a?tex|alphatex)$/i;
-
 function span(values: readonly number[], name: (value: number) => string): string {
   const [low, high] = [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))].map(name);
   return low === high ? low : `${low} to ${high}`;
@@ -73,7 +71,7 @@ export function define(command: Command): void {
       const score = await readScore(path);
       if (out !== undefined) {
         await refuseOverwrite(out, [path]);
-        if (OTHER_FORMAT.test(out)) throw new InputError(`${out}: import writes the IR, which is JSON. Name it .json.`);
+        if (!/\.json$/i.test(out)) throw new InputError(`${out}: import writes the IR, which is JSON. Name it .json.`);
         await writeWhole(out, `${JSON.stringify(score)}\n`);
       }
       if (json) printJson(score);

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { InputError } from '../errors.js';
 import { writeWhole } from '../files.js';
 import { exportMidi } from '../harmony/midi.js';
 import { refuseOverwrite } from '../score/overwrite.js';
@@ -14,6 +15,7 @@ export function define(command: Command): void {
     .action(async (file: string, { out, json }: { out: string; json?: boolean }) => {
       const bytes = exportMidi(await readScore(file), file);
       await refuseOverwrite(out, [file]);
+      if (!/\.midi?$/i.test(out)) throw new InputError(`${out}: write-midi writes MIDI. Name it .mid.`);
       await writeWhole(out, bytes);
       if (json) printJson({ path: out, bytes: bytes.length });
       else print(`Wrote ${out}.`);

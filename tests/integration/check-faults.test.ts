@@ -1,8 +1,8 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { check } from '../../src/check/check.js';
 import { expect, test } from 'vitest';
 import { render, wavFile } from '../../scripts/synth/render.js';
+import { check } from '../../src/check/check.js';
 import type { Note, Score } from '../../src/score/ir.js';
 import { barsOf, checked, drumBar, folderWith, lineBar, songOf, takeOf } from '../support/takes.js';
 

@@ -72,8 +72,13 @@ function fitOf(
 function isConvincing({ steps, spans, worth }: Attempt, audioFrames: number): boolean {
   const { convincingLead, convincingCover, gainPerStep } = METHOD.clock;
   const frames = sum(spans.map((span) => (span ? span.to - span.from : 0)));
-    const pace = frames / sum(steps.map((step) => step.frames));
-  return Math.max(pace, 1 / pace) < METHOD.clock.convincingPace && worth > convincingLead * gainPerStep && frames > convincingCover * audioFrames && count(spans, Boolean) > 0.95 * spans.length;
+  const pace = frames / sum(steps.map((step) => step.frames));
+  return (
+    Math.max(pace, 1 / pace) < METHOD.clock.convincingPace &&
+    worth > convincingLead * gainPerStep &&
+    frames > convincingCover * audioFrames &&
+    count(spans, Boolean) > 0.95 * spans.length
+  );
 }
 
 /** The written tempo, then if need be the others. A control made from the take tries the very `scales` that the take did. */
@@ -82,7 +87,8 @@ function attempts(timeline: Timeline, guide: Guide, gains: Matrix, scales?: read
     const steps = stepsOf(timeline, guide, scale);
     const { value, spans } = align(gains, steps, windowSeconds * framesPerSecond);
     // Each scale cuts the score into its own number of steps, and a step's gain is fixed.
-    const worth = ((1 - METHOD.clock.octaveCost * Math.log2(scale) ** 2) * value) / count(steps, (step) => step.cues.length);
+    const worth =
+      ((1 - METHOD.clock.octaveCost * Math.log2(scale) ** 2) * value) / count(steps, (step) => step.cues.length);
     return { scale, steps, spans, worth };
   }
   if (scales) return scales.map(attempt);
@@ -93,10 +99,17 @@ function attempts(timeline: Timeline, guide: Guide, gains: Matrix, scales?: read
   const writtenFrames = sum(written.steps.map((step) => step.frames));
   // Without drums the search's reach is wide enough to need only half and double.
   const scalesLeft = guide.marks.some((mark) => mark.isDrum) ? otherScales : otherScales.slice(0, 2);
-  return [written, ...scalesLeft.filter((scale) => scale < 1 || 0.7 * scale * writtenFrames < gains.columns).map(attempt)];
+  return [
+    written,
+    ...scalesLeft.filter((scale) => scale < 1 || 0.7 * scale * writtenFrames < gains.columns).map(attempt),
+  ];
 }
 
-export function search(timeline: Timeline, guide: Guide, control?: { scramble: Scramble; scales: readonly number[] }): Found {
+export function search(
+  timeline: Timeline,
+  guide: Guide,
+  control?: { scramble: Scramble; scales: readonly number[] },
+): Found {
   const curves = control ? scrambled(guide, control.scramble) : guide.curves;
   const tried = attempts(timeline, guide, gainsOf(curves), control?.scales);
   const { steps, spans } = bestOf(tried, ({ worth }) => worth);

@@ -20,18 +20,21 @@ function cymbalDecay(
   family: DrumFamily,
 ): number | undefined {
   const hasTime = (event: number): boolean =>
-    !events.slice(event + 1, event + 5).some((next) => (has(next, family) || isHidden(next, family)) && next.seconds < events[event].seconds + 0.16);
+    !events
+      .slice(event + 1, event + 5)
+      .some((next) => (has(next, family) || isHidden(next, family)) && next.seconds < events[event].seconds + 0.16);
   const clear = examples.filter((event) => !isHidden(events[event], family) && hasTime(event));
   return clear.length >= METHOD.drums.leastExamples ? typical(clear, signatures.air.decay) : undefined;
 }
 
 /** Judged where the cymbal has the stroke to itself. */
 function isDrum(
-  { events, signatures: { sub, body, air } }: Scene, examples: readonly number[], family: DrumFamily,
+  { events, signatures: { sub, body, air } }: Scene,
+  examples: readonly number[],
+  family: DrumFamily,
 ): string | false {
   const alone = examples.filter((i) => isAlone(events[i], family));
-  const thumps = (i: number): boolean =>
-    (sub.rises[i] > 0.5 && sub.decay(i) < 0.6) || body.rises[i] > 0.45;
+  const thumps = (i: number): boolean => (sub.rises[i] > 0.5 && sub.decay(i) < 0.6) || body.rises[i] > 0.45;
   return (
     alone.length >= LEAST_EXAMPLES &&
     shareOf(alone, (i) => thumps(i) && Math.max(sub.power(i), body.power(i)) > 2 * air.power(i)) > 0.5 &&
@@ -49,7 +52,11 @@ const ringingCymbal =
 function isOnlyWash({ events }: Scene, examples: readonly number[]): string | false {
   const alone = examples.filter((i) => isAlone(events[i], 'crash'));
   const usual = median(events.filter((event) => event.hits.length).map((event) => event.strength));
-  return alone.length >= LEAST_EXAMPLES && typical(alone, (i) => events[i].strength) < 0.2 * usual && 'Its hits have hardly any attack.';
+  return (
+    alone.length >= LEAST_EXAMPLES &&
+    typical(alone, (i) => events[i].strength) < 0.2 * usual &&
+    'Its hits have hardly any attack.'
+  );
 }
 
 const testTom: Test = ({ events, signatures: { sub, body, crack, air } }, examples) => {
@@ -105,7 +112,9 @@ const TESTS: Record<DrumFamily, Test> = {
     const closed = examples.filter((i) => scene.events[i].hits.some((hit) => hit.note.pitch === 42));
     return (
       isDrum(scene, examples, 'hat') ||
-      (closed.length > 0.75 * examples.length && (cymbalDecay(scene, closed, 'hat') ?? 0) > RINGING && 'Its closed hits ring on like a ride or an open hat.')
+      (closed.length > 0.75 * examples.length &&
+        (cymbalDecay(scene, closed, 'hat') ?? 0) > RINGING &&
+        'Its closed hits ring on like a ride or an open hat.')
     );
   },
 

@@ -86,7 +86,10 @@ export function leftOutDrums(
     for (const hit of hits) if (!events[hit].hits.length) taken.add(hit);
     // One cymbal is easily taken for another that the score does have.
     const isSure = signatures.isBare && !(CYMBALS.includes(family) && hasCymbals);
-    const strays = hits.map((i) => ({ seconds: events[i].seconds, presence: !isSure ? POSSIBLE : family === 'tom' ? LIKELY : SURE }));
+    const strays = hits.map((i) => ({
+      seconds: events[i].seconds,
+      presence: !isSure ? POSSIBLE : family === 'tom' ? LIKELY : SURE,
+    }));
     const doubts =
       !isSure && hits.length >= METHOD.verdict.leastLaneNotes
         ? [`${hits.length} hits sound like this drum, which the score lacks.`]

@@ -4,7 +4,18 @@ import { bestOf, median, shareOf, sum } from '../../stats.js';
 import { type LaneHearing, type NoteHearing, type TimedLane, type TimedNote, UNCLEAR } from '../hearing.js';
 import { METHOD } from '../method.js';
 import { riseSeconds, type Strikes } from './attacks.js';
-import { BENDS, HUSH, bodyOf, type Expected, hasStops, meanOver, PARTIALS, REASON, type Sounding, soundingOf } from './notes.js';
+import {
+  BENDS,
+  bodyOf,
+  type Expected,
+  HUSH,
+  hasStops,
+  meanOver,
+  PARTIALS,
+  REASON,
+  type Sounding,
+  soundingOf,
+} from './notes.js';
 import { type PianoRoll, strengthsOf } from './piano-roll.js';
 import { describeShift, transpositionOf } from './transposition.js';
 

@@ -3,7 +3,7 @@ import { rowOf } from '../../dsp/matrix.js';
 import type { Note } from '../../score/ir.js';
 import { bestOf, mean, range, shareOf, sum } from '../../stats.js';
 import type { TimedNote } from '../hearing.js';
-import { HUSH, bodyOf, type Expected, meanOver, REASON } from './notes.js';
+import { bodyOf, type Expected, HUSH, meanOver, REASON } from './notes.js';
 import { PITCHES, type PianoRoll, strengthsOf } from './piano-roll.js';
 import { LOWEST_PITCH } from './semitones.js';
 
