@@ -41,13 +41,16 @@ function presenceOf(
   // The second stroke of a flam has no attack left to show, and a ghost note little.
   const isFaint = isMasked(scene.events, index, family) || (isSoft(note) && event.strength > 0);
   if (isFaint && !padded && presence < heard) return undefined;
-  if (clues.empty[index] && (padded || presence <= absent)) {
+  if (clues.empty[index] && !(family === 'tom' && contrast.addsNothing) && (padded || presence <= absent)) {
     // A compressor ducks a cymbal under every kick, and noise buries it, so a whole class of notes may only seem empty.
-    if (padded && (!isAlone(event, family) || dins[index] > mostDin)) return undefined;
+    const mayBeDucked = event.hits.some(
+      (hit) => hit.family !== family && (CYMBALS.includes(family) || !CYMBALS.includes(hit.family)),
+    );
+    if (padded && (mayBeDucked || dins[index] > mostDin)) return undefined;
     return attacks[index] < 0.6 && dins[index] < 1 ? Math.min(SURE, presence) : LIKELY;
   }
-  if (contrast.addsNothing && !isAlone(event, family))
-    return family === 'tom' && isHidden(event, family) ? SURE : undefined;
+  // A tom is too loud to leave a stroke unchanged.
+  if (contrast.addsNothing && !isAlone(event, family)) return family === 'tom' ? SURE : undefined;
   // Two toms or two crashes may be struck together now and then. Two hats may not.
   if (isSecond(event, note, family) && (isShadow || !['tom', 'crash', 'percussion'].includes(family))) return undefined;
 
