@@ -108,7 +108,7 @@ export const METHOD = {
     /** A lane with fewer of its notes standing out may be buried, so a note that does not stand out is unclear. */
     clearShare: 0.8,
     /** A lane that fits this much better when moved in time is in doubt. */
-    lagLead: 1.1,
+    lagLead: 1.2,
     /** An unwritten note is this strong beside the strongest pitch and in the file, and this long. */
     leastStrayShare: 0.4,
     leastStrayStrength: 0.2,

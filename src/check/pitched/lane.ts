@@ -1,6 +1,6 @@
 // Whether each note of one pitched lane is heard, absent or unclear.
 
-import { bestOf, median, shareOf, sum } from '../../stats.js';
+import { bestOf, median, shareOf, sum, sumOf } from '../../stats.js';
 import { type LaneHearing, type NoteHearing, type TimedLane, type TimedNote, UNCLEAR } from '../hearing.js';
 import { METHOD } from '../method.js';
 import { riseSeconds, type Strikes } from './attacks.js';
@@ -8,6 +8,7 @@ import {
   BENDS,
   bodyOf,
   type Expected,
+  type Frames,
   HUSH,
   hasStops,
   meanOver,
@@ -88,17 +89,23 @@ function hearNote(
     : { status: 'absent', presence: isSilence ? presence : Math.max(presence, LIKELY_ABSENT) };
 }
 
-/** Long notes that are half a beat out still overlap the played ones, so the lane as a whole is tried earlier and later. */
+/** Long notes that are half a beat out still overlap the played ones, so the lane's starts are tried earlier and later. */
 function lagOf({ roll }: PitchScene, notes: readonly TimedNote[]): number {
-  const fitAt = (lagSeconds: number): number =>
-    sum(
-      notes.map((note) => {
-        const body = bodyOf({ ...note, seconds: note.seconds + lagSeconds, endSeconds: note.endSeconds + lagSeconds });
-        return meanOver(strengthsOf(roll, note.pitch), body) / (meanOver(roll.strongest, body) + HUSH);
-      }),
-    );
-  const best = bestOf([-0.24, -0.12, 0.12, 0.24], fitAt);
-  return fitAt(best) > METHOD.pitch.lagLead * fitAt(0) ? best : 0;
+  const { framesPerSecond, lagLead } = METHOD.pitch;
+  const shareOver = (pitch: number, frames: Frames): number =>
+    meanOver(strengthsOf(roll, pitch), frames) / (meanOver(roll.strongest, frames) + HUSH);
+  const changes = notes.filter((note, i) => note.pitch !== notes[i - 1]?.pitch);
+  const riseAt = (lagSeconds: number): number =>
+    sumOf(changes, ({ pitch, seconds, endSeconds }) => {
+      const start = Math.round((seconds + lagSeconds) * framesPerSecond);
+      const frames = Math.ceil(Math.min(0.25, endSeconds - seconds) * framesPerSecond) || 1;
+      return (
+        shareOver(pitch, { from: start, to: start + frames }) - shareOver(pitch, { from: start - frames, to: start })
+      );
+    });
+  const best = bestOf([-0.3, -0.15, 0.15, 0.3], riseAt);
+  // A lane whose pitches do not rise anywhere says nothing about its time.
+  return riseAt(best) > Math.max(lagLead * riseAt(0), 0.05 * changes.length) ? best : 0;
 }
 
 export function hearLane(scene: PitchScene, lane: TimedLane): Omit<LaneHearing, 'strays'> {
