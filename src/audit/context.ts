@@ -1,8 +1,10 @@
 // Estimates the tokens that the user's own files add to every turn in Claude Code.
+
 import { agentProject } from '../hosts/folders.js';
 import { textOf } from '../hosts/read.js';
 import { enabledPlugins, mergedSetting, readSettings, type SettingsFile, setting } from '../hosts/settings.js';
 import { readSkills, type Skill } from '../hosts/skills.js';
+import { sum } from '../stats.js';
 import { type Instructions, readInstructions } from './instructions.js';
 
 export const CONTEXT_BUDGET_TOKENS = 25_000;
@@ -51,8 +53,6 @@ export interface Context {
 export const tokensOf = (characters: number): number => Math.ceil(characters / CHARACTERS_PER_TOKEN);
 export const listingTokens = ({ description, whenToUse }: Pick<ListedSkill, 'description' | 'whenToUse'>): number =>
   tokensOf(description.length + whenToUse.length);
-export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
-
 function listed(skill: Skill): ListedSkill {
   const text = (value: unknown): string =>
     [value ?? '']

@@ -8,13 +8,13 @@ import { shellQuoted } from '../hosts/commands.js';
 import { userFolder } from '../hosts/folders.js';
 import { editFrontMatter } from '../hosts/front-matter.js';
 import { isFile, readText } from '../hosts/read.js';
+import { sum } from '../stats.js';
 import {
   auditContext,
   type ContextOptions,
   type ListedSkill,
   listingTokens,
   readContext,
-  sum,
   tokensOf,
 } from './context.js';
 import { summaryOf, withoutTriggers } from './triggers.js';

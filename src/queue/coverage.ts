@@ -1,9 +1,11 @@
 // Whether supported records, taken together, say all that an item asks. Pure functions of the records.
+import { disputedIn as disputedInLane } from '../check/lane-verdict.js';
 import { METHOD } from '../check/method.js';
 import type { CheckRecord, JudgedLane } from '../evidence/check-record.js';
 import type { EvidenceRecord } from '../evidence/record.js';
 import { narrowing } from '../evidence/verify-record.js';
 import { type LaneId, laneLabel, namesLane } from '../score/lanes.js';
+import { sumOf } from '../stats.js';
 import type { Pins } from './item.js';
 import { type Fault, FRESH_RECORD, names } from './subject.js';
 
@@ -16,8 +18,7 @@ export const notesThatAre = (status: 'heard' | 'absent' | 'unclear', lanes: read
   lanes.reduce((sum, lane) => sum + lane.notes.filter((note) => note.status === status).length, 0);
 export const notesIn = (lanes: readonly JudgedLane[]): number =>
   lanes.reduce((sum, lane) => sum + lane.notes.length, 0);
-export const disputedIn = (lanes: readonly JudgedLane[]): number =>
-  notesThatAre('absent', lanes) + lanes.reduce((sum, lane) => sum + lane.unwritten.length, 0);
+export const disputedIn = (lanes: readonly JudgedLane[]): number => sumOf(lanes, disputedInLane);
 
 /** Whether lanes too small for verdicts keep, taken together, to the limits of a supported lane. */
 export function isBorneOut(lanes: readonly JudgedLane[]): boolean {
