@@ -53,8 +53,7 @@ export async function check(request: CheckRequest, options: CheckOptions = {}): 
   const score = await readScore(request.score);
   const stems = await stemsFor(request);
   const paired = partsOf(score, stems, request);
-  const held = paired.filter((part) => part.takes.length);
-  if (!held.some((part) => part.asked)) {
+  if (!paired.some((part) => part.asked && part.takes.length)) {
     const lanes = paired.filter((part) => part.asked).map((part) => laneLabel(part.lane));
     throw new InputError(
       `${request.audio.join(', ')}: by its name, no audio holds ${lanes.join(', ')}. Pair them with --stem LANE=FILE.`,
@@ -62,7 +61,10 @@ export async function check(request: CheckRequest, options: CheckOptions = {}): 
   }
 
   const controlPaths = (await listAudioFiles(request.controls ?? [])).map((path) => resolve(path));
-  const controlNeeds = { drums: false, pitched: true };
+  const controlNeeds = {
+    drums: false,
+    pitched: paired.some(({ lane, takes }) => lane.midi === undefined && takes.length > 0),
+  };
   const jobs = [
     ...stems.map((stem) => ({ ...stem, needs: needsOf(stem, paired) })),
     ...controlPaths.map((path) => ({ path, needs: controlNeeds })),

@@ -1,22 +1,22 @@
 // The audits, as people read them.
+
 import type { ContextAudit } from '../audit/context.js';
 import type { AuditedHook, HookAudit } from '../audit/hooks.js';
 import type { ContextPlan } from '../audit/pointers.js';
 import type { Usage, UsageAudit } from '../audit/usage.js';
 import { HOST_NAMES, withTilde } from '../hosts/folders.js';
+import { counted, figure } from '../words.js';
 import { table } from './output.js';
 
 const SKILLS_SHOWN = 15;
 
-const grouped = (value: number): string => value.toLocaleString('en-US');
-const counted = (count: number, noun: string): string => `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
 const paragraphs = (...parts: (string | false)[]): string => parts.filter(Boolean).join('\n\n');
 const brief = (text: string, most: number): string =>
   text.length > most ? `${text.slice(0, most - 1).replace(/\s+/g, ' ')}…` : text.replace(/\s+/g, ' ');
 
 /** A table whose numbers are grouped in thousands and set to the right. */
 function figures(heading: readonly string[], rows: readonly (readonly (string | number)[])[]): string {
-  const cells = rows.map((row) => row.map((cell) => (typeof cell === 'number' ? grouped(cell) : cell)));
+  const cells = rows.map((row) => row.map((cell) => (typeof cell === 'number' ? figure(cell) : cell)));
   const widths = heading.map((title, i) =>
     typeof rows[0][i] === 'number' ? Math.max(title.length, ...cells.map((row) => row[i].length)) : 0,
   );
@@ -55,14 +55,14 @@ export function contextText(audit: ContextAudit, withSkills: boolean): string {
     (fate) => skills.filter(({ host }) => host === fate).length,
   );
   const more = skills.length > SKILLS_SHOWN ? `\n…and ${skills.length - SKILLS_SHOWN} more, which --json lists.` : '';
-  const verdict = withinBudget ? 'within' : `${grouped(totalTokens - budgetTokens)} over`;
+  const verdict = withinBudget ? 'within' : `${figure(totalTokens - budgetTokens)} over`;
   return paragraphs(
     sources.length > 0 && figures(['tokens', 'source', ''], sourceRows),
     withSkills && skills.length > 0 && figures(['tokens', 'skill', 'by the host'], skillRows) + more,
     [
-      `About ${grouped(totalTokens)} tokens load on every turn (an estimate: ${audit.estimate}), ${verdict} the budget of ${grouped(budgetTokens)}.`,
+      `About ${figure(totalTokens)} tokens load on every turn (an estimate: ${audit.estimate}), ${verdict} the budget of ${figure(budgetTokens)}.`,
       shortened + dropped > 0 &&
-        `Claude Code would keep about ${grouped(audit.keptTokens)}: it would shorten ${counted(shortened, 'description')} and drop ${dropped}, the least used first.`,
+        `Claude Code would keep about ${figure(audit.keptTokens)}: it would shorten ${counted(shortened, 'description')} and drop ${dropped}, the least used first.`,
       withSkills && !withinBudget && 'To see how to meet the budget, run: reharm audit context --plan',
     ]
       .filter(Boolean)
@@ -76,7 +76,7 @@ export function planText(plan: ContextPlan, backup?: string): string {
   if (moves.length === 0) return `Nothing to move. ${meetsBudget ? 'The budget is met.' : rest}`;
   const files = [...new Set(moves.map(({ pointersFile }) => withTilde(pointersFile)))].join(' and ');
   const change = `the triggers of ${counted(moves.length, 'skill')} to ${files}`;
-  const effect = `from ${grouped(beforeTokens)} to about ${grouped(afterTokens)} tokens`;
+  const effect = `from ${figure(beforeTokens)} to about ${figure(afterTokens)} tokens`;
   const shortfall = meetsBudget ? '' : ` That is still over the budget. ${rest}`;
   if (backup) return `Moved ${change}: ${effect}.${shortfall}\nThe old files are in ${withTilde(backup)}.`;
   return paragraphs(

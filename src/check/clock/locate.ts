@@ -32,10 +32,16 @@ function transposed(voices: readonly Voice[]): Voice[] | undefined {
   });
 }
 
-export function locate(timeline: Timeline, voices: readonly Voice[]): Found & { guide: Guide } {
-  const [written, other] = [voices, transposed(voices)].map((tried) => {
-    const guide = tried && buildGuide(tried);
-    return guide && { ...search(timeline, guide), guide };
-  }) as [Found & { guide: Guide }, (Found & { guide: Guide })?];
+type Located = Found & { readonly guide: Guide };
+
+function searchFor(timeline: Timeline, voices: readonly Voice[]): Located {
+  const guide = buildGuide(voices);
+  return { ...search(timeline, guide), guide };
+}
+
+export function locate(timeline: Timeline, voices: readonly Voice[]): Located {
+  const written = searchFor(timeline, voices);
+  const shifted = transposed(voices);
+  const other = shifted && searchFor(timeline, shifted);
   return other && other.fit.match > CLEARLY_BETTER * written.fit.match ? other : written;
 }
