@@ -105,6 +105,9 @@ export async function check(request: CheckRequest, options: CheckOptions = {}): 
   const asked = {
     lanes: [...(request.lanes ?? [])],
     stems: (request.stems ?? []).map((stem) => ({ lane: stem.lane, input: inputOf(stem) })),
+    ...(request.fromSeconds !== undefined && { fromSeconds: request.fromSeconds }),
+    ...(request.toSeconds !== undefined && { toSeconds: request.toSeconds }),
+    ...(request.anchors?.length && { anchors: request.anchors.toSorted((a, b) => a.bar - b.bar) }),
   };
   return seal({ kind: 'check' as const, verdict, reasons, inputs, method: { ...METHOD }, request: asked, ...found });
 }

@@ -8,6 +8,16 @@ export interface CheckRequest {
   readonly controls?: readonly string[];
   /** Pairings that overrule the ones made from the files' names. */
   readonly stems?: readonly { readonly lane: string; readonly path: string }[];
+  /** Where the song lies in a longer file. The audio outside is not heard, and times still count from the file's start. */
+  readonly fromSeconds?: number;
+  readonly toSeconds?: number;
+  /** Bar lines that a person has fixed. `bar` is in played order. */
+  readonly anchors?: readonly Anchor[];
+}
+
+export interface Anchor {
+  readonly bar: number;
+  readonly seconds: number;
 }
 
 /** How a check runs. None of this changes its record. */

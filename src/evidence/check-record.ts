@@ -80,6 +80,12 @@ export const checkRecordSchema = z.object({
   request: z.object({
     lanes: z.array(z.string()).describe('The --lane names. None means all lanes'),
     stems: z.array(z.object({ lane: z.string(), input: inputIndex })).describe('The --stem pairings'),
+    fromSeconds: z.number().optional().describe('--from'),
+    toSeconds: z.number().optional().describe('--to'),
+    anchors: z
+      .array(z.object({ bar: z.int().positive(), seconds: z.number() }))
+      .optional()
+      .describe('The --anchor bar lines, in played order'),
   }),
   totals: z.object({ judged: count, heard: count, absent: count, unclear: count, unwritten: count, disputed: count }),
   fit: z.object({ match: z.number(), chance: z.number(), ratio: z.number() }).describe("The take's own score"),
