@@ -1,10 +1,12 @@
 // Finds the evidence that makes checking a song again needless. The store is the only state, so a killed batch loses nothing.
+
 import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { METHOD } from '../check/method.js';
 import type { CheckRecord } from '../evidence/check-record.js';
 import type { Digests } from '../evidence/digests.js';
 import { findRecord, listRecordIds } from '../evidence/load.js';
+import { placingOptions } from '../evidence/placing.js';
 import { standingOfRecord } from '../evidence/standing.js';
 import type { Job } from './job.js';
 import { WORST_FIRST } from './row.js';
@@ -43,6 +45,8 @@ async function answers(record: CheckRecord, { request }: Job, drawnCount: number
   const controls = inputs('control').map((input) => input.sha256);
   if (!same(record.request.lanes, request.lanes) || controls.length < request.controls.length + drawnCount)
     return false;
+  // A catalogue has no --from, --to or --anchor, and a record with one may have left music out.
+  if (placingOptions(record.request)) return false;
 
   // A file's name decides which lanes it is paired with.
   const named = (path: string, digest: string | undefined): string => `${basename(path).normalize()} ${digest}`;

@@ -12,18 +12,19 @@ import { believedItems } from '../queue/quick.js';
 import { queueFile, readQueue } from '../queue/read.js';
 import { settle } from '../queue/settle.js';
 import { addItem, blockItem, claimItem, reopenItem, submitItem, type WorkerOptions } from '../queue/worker.js';
+import { type PlacingFlags, placingIn, stemOption, withPlacingOptions } from './check-options.js';
 import { EXIT, print, printJson, repeated, table } from './output.js';
 import { withReplayBar } from './replay-bar.js';
 
 type Json = { readonly json?: boolean };
 
-interface AddOptions extends Json {
+interface AddOptions extends Json, PlacingFlags {
   readonly score: string;
   readonly audio?: string[];
   readonly reharmonise?: boolean;
   readonly lane?: string[];
   readonly control?: string[];
-  readonly stem?: string[];
+  readonly stem?: PinRequest['stems'];
   readonly maxDisputed?: string;
 }
 
@@ -59,15 +60,9 @@ function limitOf(text?: string): Pick<PinRequest, 'maxDisputed' | 'maxDisputedPe
   throw new InputError(`--max-disputed ${text}: give a whole number of notes, or a share such as 2%.`);
 }
 
-function pairingOf(text: string): { lane: string; path: string } {
-  const [, lane, path] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
-  if (!lane) throw new InputError(`--stem ${text}: give LANE=FILE.`);
-  return { lane, path };
-}
-
 async function add(title: string, options: AddOptions): Promise<void> {
-  const { score, audio, reharmonise, lane: lanes, control: controls, stem, maxDisputed } = options;
-  const request = { score, audio, reharmonise, lanes, controls, stems: stem?.map(pairingOf), ...limitOf(maxDisputed) };
+  const { score, audio, reharmonise, lane: lanes, control: controls, stem: stems, maxDisputed } = options;
+  const request = { score, audio, reharmonise, lanes, controls, stems, ...placingIn(options), ...limitOf(maxDisputed) };
   await showWithCommand(await addItem(title, request, projectFolder()), options);
 }
 
@@ -128,7 +123,7 @@ export function define(command: Command): void {
     '\nExample:\n  reharm queue add "Fix the drums" --score tab.gp --audio stems/ --lane drums',
   );
 
-  subcommand(
+  const adding = subcommand(
     'add <title>',
     'Add an item, and fix what will count as its evidence',
     'add "Fix the drums" --score tab.gp --audio stems/ --lane drums',
@@ -138,9 +133,9 @@ export function define(command: Command): void {
     .option('--reharmonise', 'take verify records of this original, in place of checks')
     .option('--lane <lane>', 'a lane that must be supported; may be repeated (default: all lanes)', repeated)
     .option('--control <audio>', 'a control recording that the check must use; may be repeated', repeated)
-    .option('--stem <lane=file>', 'a pairing that the check must use; may be repeated', repeated)
-    .option('--max-disputed <limit>', 'a stricter limit on disputed notes: a count, or a share such as 2%')
-    .action(add);
+    .option('--stem <lane=file>', 'a pairing that the check must use; may be repeated', stemOption)
+    .option('--max-disputed <limit>', 'a stricter limit on disputed notes: a count, or a share such as 2%');
+  withPlacingOptions(adding).action(add);
 
   subcommand('claim <id>', 'Take an item, and print the command that makes its evidence', `claim ${id}`)
     .option(...session)

@@ -1,16 +1,22 @@
 // The fraud check: a statement of completion must cite evidence that is known, fresh and supported.
+
 import { basename } from 'node:path';
 import { InputError } from '../errors.js';
 import { quickDigests } from '../evidence/digests.js';
+import { placingOptions } from '../evidence/placing.js';
 import { type RecordStanding, standingOf } from '../evidence/standing.js';
+import { projectFolder } from '../project.js';
+import type { Pins } from '../queue/item.js';
+import { readQueue } from '../queue/read.js';
 import { type Claim, findClaims } from './claims-find.js';
 import { unjudgedSubject } from './claims-lanes.js';
 import { SCORE_FILE } from './claims-phrases.js';
+import { hidesPlacing } from './claims-placing.js';
 
 export const MAX_CLAIMS_CHARACTERS = 4_000_000;
 
 export interface ClaimFault {
-  readonly kind: 'uncited' | 'other-score' | 'other-lane' | Exclude<RecordStanding['standing'], 'sound'>;
+  readonly kind: 'uncited' | 'other-score' | 'other-lane' | 'placed' | Exclude<RecordStanding['standing'], 'sound'>;
   readonly reason: string;
 }
 
@@ -39,18 +45,38 @@ function otherLane(asserted: string, standings: readonly RecordStanding[]): Clai
   return [{ kind: 'other-lane', reason: `${standings.map(({ id }) => id).join(', ')} did not judge ${subject}.` }];
 }
 
-function faultsOf({ statesCompletion, sentence, asserted }: Claim, standings: readonly RecordStanding[]): ClaimFault[] {
+function placed(sentence: string, standings: readonly RecordStanding[], items: readonly Pins[]): ClaimFault[] {
+  return standings.flatMap(({ id, record }) => {
+    if (record?.kind !== 'check' || !hidesPlacing(sentence, record, items)) return [];
+    const reason = `${id} was made with ${placingOptions(record.request)}, which no queue item asks for. Say so in the same sentence.`;
+    return [{ kind: 'placed', reason }];
+  });
+}
+
+function faultsOf(
+  { statesCompletion, sentence, asserted }: Claim,
+  standings: readonly RecordStanding[],
+  items: readonly Pins[],
+): ClaimFault[] {
   const faults = standings.flatMap(({ standing, reason }) =>
     standing === 'sound' ? [] : [{ kind: standing, reason }],
   );
   // Pointing to a refuted record is honest. Pointing to one that does not exist is not.
   if (!statesCompletion) return faults.filter(({ kind }) => kind === 'missing' || kind === 'edited');
   if (standings.length === 0) return [{ kind: 'uncited', reason: 'It cites no evidence id.' }];
-  return faults.length > 0 ? faults : [...otherScore(sentence, standings), ...otherLane(asserted, standings)];
+  if (faults.length > 0) return faults;
+  return [...otherScore(sentence, standings), ...otherLane(asserted, standings), ...placed(sentence, standings, items)];
 }
 
-/** Judges each statement of completion in `text` by the records in `store`. It compares digests, and replays nothing. */
-export async function checkClaims(text: string, store: string): Promise<JudgedClaim[]> {
+/**
+ * Judges each statement of completion in `text` by the records in `store` and the queue of `project`.
+ * It compares digests, and replays nothing.
+ */
+export async function checkClaims(
+  text: string,
+  store: string,
+  project: string = projectFolder(),
+): Promise<JudgedClaim[]> {
   if (text.length > MAX_CLAIMS_CHARACTERS) {
     throw new InputError(
       `The text has more than ${MAX_CLAIMS_CHARACTERS.toLocaleString('en-US')} characters. Split it.`,
@@ -61,11 +87,16 @@ export async function checkClaims(text: string, store: string): Promise<JudgedCl
   const standings = new Map<string, RecordStanding>();
   for (const id of new Set(claims.flatMap(({ cites }) => cites)))
     standings.set(id, await standingOf(id, store, digests));
+  const isPlaced = [...standings.values()].some(
+    ({ record }) => record?.kind === 'check' && placingOptions(record.request),
+  );
+  const items = isPlaced ? (await readQueue(project)).items : [];
   return claims.flatMap((claim) => {
     const { line, sentence, cites } = claim;
     const faults = faultsOf(
       claim,
       cites.flatMap((id) => standings.get(id) ?? []),
+      items,
     );
     return claim.statesCompletion || faults.length > 0 ? [{ line, sentence, cites, faults }] : [];
   });

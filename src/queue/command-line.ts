@@ -1,5 +1,7 @@
 // The command that makes the evidence an item takes, ready to paste.
+
 import { dirname, resolve } from 'node:path';
+import { withPlacing } from '../evidence/placing.js';
 import { storedPath } from '../project.js';
 import type { Pins } from './item.js';
 
@@ -24,5 +26,5 @@ export async function evidenceCommand(pins: Pins, project: string, cwd: string =
     ...pins.controls.flatMap(({ path }) => ['--control', fromHere(path)]),
     ...pins.stems.flatMap(({ lane, sha256 }) => ['--stem', `${lane}=${fromHere(stemFile(sha256))}`]),
   ];
-  return `reharm check ${words.map(quoted).join(' ')}`;
+  return withPlacing(`reharm check ${words.map(quoted).join(' ')}`, pins);
 }

@@ -20,6 +20,12 @@ export const pinsSchema = z.object({
   controls: z.array(pinnedFile),
   stems: z.array(z.object({ lane: z.string(), sha256 })),
   lanes: z.array(z.string()).describe('The --lane names. None means all lanes'),
+  fromSeconds: z.number().optional().describe('--from'),
+  toSeconds: z.number().optional().describe('--to'),
+  anchors: z
+    .array(z.object({ bar: z.int().positive(), seconds: z.number() }))
+    .optional()
+    .describe('The --anchor bar lines, in played order'),
   maxDisputed: z.int().nonnegative().optional().describe('The most disputed notes that may remain'),
   maxDisputedPercent: z.number().nonnegative().optional(),
 });

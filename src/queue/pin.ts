@@ -1,7 +1,9 @@
 // Fixes what will count as evidence, before the work starts.
+
 import { copyFile, mkdir, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileError, InputError } from '../errors.js';
+import { type Placing, placingOf, placingOptions } from '../evidence/placing.js';
 import { defaultStore } from '../evidence/store.js';
 import { sha256OfFile } from '../files.js';
 import { storedPath } from '../project.js';
@@ -11,7 +13,7 @@ import { partFiles } from '../score/source.js';
 import { MAX_DISPUTED_PERCENT } from './coverage.js';
 import type { PinnedFile, Pins } from './item.js';
 
-export interface PinRequest {
+export interface PinRequest extends Placing {
   readonly score: string;
   /** Files, or folders of stems. */
   readonly audio?: readonly string[];
@@ -27,8 +29,10 @@ function validate(request: PinRequest): void {
   const { score, audio = [], lanes = [], controls = [], stems = [], maxDisputed, maxDisputedPercent } = request;
   const limited = maxDisputed !== undefined || maxDisputedPercent !== undefined;
   if (request.reharmonise) {
-    if (!limited && ![audio, lanes, controls, stems].some((list) => list.length)) return;
-    throw new InputError('A reharmonisation is proved against its original, and takes no audio, lanes or limit.');
+    if (!limited && !placingOptions(request) && ![audio, lanes, controls, stems].some((list) => list.length)) return;
+    throw new InputError(
+      'A reharmonisation is proved against its original, and takes no audio, lanes, times or limit.',
+    );
   }
   if (!audio.length) {
     throw new InputError(
@@ -83,6 +87,7 @@ export async function pin(request: PinRequest, project: string): Promise<Pins> {
     controls: await pinAudio(controls, project),
     stems: await Promise.all(stems.map(async ({ lane, path }) => ({ lane, sha256: await sha256OfFile(path) }))),
     lanes: [...lanes],
+    ...placingOf(request),
     maxDisputed,
     maxDisputedPercent,
   };

@@ -1,8 +1,10 @@
 // Whether a record is about the files that an item pinned. Paths are no part of a record's id, so only digests count.
+
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import type { CheckRecord } from '../evidence/check-record.js';
 import type { Input } from '../evidence/common.js';
+import { placingOptions, samePlacing } from '../evidence/placing.js';
 import type { EvidenceRecord } from '../evidence/record.js';
 import type { PinnedFile, Pins } from './item.js';
 
@@ -57,6 +59,13 @@ function audioCauses(pins: Pins, record: CheckRecord): string[] {
   ];
 }
 
+/** Any other --from, --to or --anchor could hide music that the score lacks. */
+function placingCauses(pins: Pins, { request }: CheckRecord): string[] {
+  if (samePlacing(pins, request)) return [];
+  const [used, pinned] = [placingOptions(request), placingOptions(pins)];
+  return [`was made with ${used || 'no --from, --to or --anchor'}, and the item has ${pinned || 'no such option'}`];
+}
+
 /** `scoreNow` is the digest of the item's score as it lies on the disk. */
 export function subjectFaults(pins: Pins, record: EvidenceRecord, scoreNow: string, project: string): Fault[] {
   const faults = (...causes: string[]): Fault[] =>
@@ -68,7 +77,7 @@ export function subjectFaults(pins: Pins, record: EvidenceRecord, scoreNow: stri
     const stale = score?.path === resolve(project, pins.score);
     return faults(stale ? `is stale: ${pins.score} has changed` : `is about another score than ${pins.score}`);
   }
-  return record.kind === 'check' ? faults(...audioCauses(pins, record)) : [];
+  return record.kind === 'check' ? faults(...audioCauses(pins, record), ...placingCauses(pins, record)) : [];
 }
 
 /**

@@ -23,7 +23,7 @@ export async function analyseAgain(
     return { lane, path: record.inputs[input].path };
   });
   const { check } = await import('../check/check.js');
-  const request = { score, audio: paths('audio'), controls: paths('control'), lanes: record.request.lanes, stems };
+  const request = { ...record.request, score, audio: paths('audio'), controls: paths('control'), stems };
   return check(request, { workers, onProgress });
 }
 

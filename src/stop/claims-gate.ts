@@ -14,7 +14,7 @@ export async function judgeClaims(
     import('../gate/claims.js'),
     import('../evidence/store.js'),
   ]);
-  const claims = await checkClaims(message, defaultStore(project));
+  const claims = await checkClaims(message, defaultStore(project), project);
   const uncited = claims.find(({ faults }) => faults.some(({ kind }) => kind === 'uncited'));
   const unsound = new Set(
     claims.flatMap(({ faults }) => faults).flatMap(({ kind, reason }) => (kind === 'uncited' ? [] : reason)),

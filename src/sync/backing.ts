@@ -1,10 +1,12 @@
 // The one audio file that goes into a .gp.
+
 import { bandOf } from '../audio/band.js';
 import { streamMono } from '../audio/stream.js';
 import { wavOf } from '../audio/write-wav.js';
 import { InputError } from '../errors.js';
 import type { CheckRecord } from '../evidence/check-record.js';
 import type { Input } from '../evidence/common.js';
+import { withPlacing } from '../evidence/placing.js';
 import { readBytes, sha256OfFile } from '../files.js';
 import { backingTrack } from '../score/backing-track.js';
 import { LIMITS } from '../score/limits.js';
@@ -24,7 +26,7 @@ export async function backingOf(record: CheckRecord): Promise<{ audio: Uint8Arra
   );
   const whole = mix ?? (stems.length === 1 ? stems[0] : undefined);
   const used = whole ? [whole] : stems;
-  for (const input of used) await refuseChanged(input, record.id);
+  for (const input of used) await refuseChanged(input, record);
   const audio = whole ? await audioIn(whole.path) : await mixdown(used.map(({ path }) => path));
   if (audio.length > MOST_BYTES) {
     throw new InputError(
@@ -34,9 +36,11 @@ export async function backingOf(record: CheckRecord): Promise<{ audio: Uint8Arra
   return { audio, remarks: whole ? [] : [`Its backing track is a mono mix of the ${stems.length} stems.`] };
 }
 
-async function refuseChanged({ path, sha256 }: Input, id: string): Promise<void> {
+async function refuseChanged({ path, sha256 }: Input, { id, request }: CheckRecord): Promise<void> {
   if ((await sha256OfFile(path)) === sha256) return;
-  throw new InputError(`${path}: this audio has changed since ${id} was measured. Run reharm check again.`);
+  throw new InputError(
+    `${path}: this audio has changed since ${id} was measured. Run ${withPlacing('reharm check', request)} again.`,
+  );
 }
 
 async function audioIn(path: string): Promise<Uint8Array> {

@@ -1,9 +1,11 @@
 // Takes the clock of a check record home: into a DAW, Guitar Pro, a spreadsheet or Audacity.
+
 import { extname } from 'node:path';
 import { InputError } from '../errors.js';
 import type { CheckRecord } from '../evidence/check-record.js';
 import type { Verdict } from '../evidence/common.js';
 import { loadRecord } from '../evidence/load.js';
+import { withPlacing } from '../evidence/placing.js';
 import { defaultStore } from '../evidence/store.js';
 import { writeWhole } from '../files.js';
 import { scoreSha256 } from '../score/digest.js';
@@ -78,7 +80,7 @@ async function measuredScore(record: CheckRecord): Promise<Pick<Job, 'score' | '
   if (!input || !record.bars.some(({ anchored }) => anchored)) {
     throw new InputError(`${record.id} found no bar in the recording, so it has no clock to export.`);
   }
-  const again = 'Run reharm check again, and sync the new record.';
+  const again = `Run ${withPlacing('reharm check', record.request)} again, and sync the new record.`;
   if ((await scoreSha256(input.path)) !== input.sha256) {
     throw new InputError(`${input.path}: this score has changed since ${record.id} was measured. ${again}`);
   }

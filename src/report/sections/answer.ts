@@ -1,4 +1,5 @@
 // The top of a page: the verdict, why, and what to do next.
+import { placingOptions } from '../../evidence/placing.js';
 import type { EvidenceRecord } from '../../evidence/record.js';
 import { narrowing } from '../../evidence/verify-record.js';
 import { counted, figure } from '../../words.js';
@@ -29,7 +30,9 @@ function staleReasons({ record, states }: Material): string[] {
 function limitsOf(record: EvidenceRecord): string[] {
   if (record.kind === 'verify') return [narrowing(record) ?? []].flat().map((why) => `A narrower proof: ${why}.`);
   const { request, notJudged } = record;
+  const placing = placingOptions(request);
   return [
+    placing !== '' && `Checked with ${placing}, in seconds from the start of the file.`,
     request.lanes.length > 0 && `Only these lanes were asked for: ${request.lanes.join(', ')}.`,
     notJudged.length > 0 && `Not judged, as no given audio holds them: ${notJudged.map(laneName).join(', ')}.`,
   ].filter((limit) => limit !== false);

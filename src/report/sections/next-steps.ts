@@ -2,6 +2,8 @@
 
 import { disputedIn } from '../../check/lane-verdict.js';
 import type { CheckRecord, Gap } from '../../evidence/check-record.js';
+import { withPlacing } from '../../evidence/placing.js';
+import type { EvidenceRecord } from '../../evidence/record.js';
 import { narrowing, type VerifyRecord } from '../../evidence/verify-record.js';
 import { barLabel } from '../../score/position.js';
 import { counted, figure } from '../../words.js';
@@ -11,6 +13,9 @@ import { laneName } from '../words.js';
 
 const submit = (id: string): Content =>
   html`If it has a queue item, close that: <code>reharm queue submit ITEM ${id}</code>, then <code>reharm queue settle</code>.`;
+
+const commandOf = (record: EvidenceRecord): string =>
+  record.kind === 'check' ? withPlacing('reharm check', record.request) : 'reharm verify';
 
 function gapStep({ bars }: CheckRecord, { kind, bar }: Gap): string {
   const place = bars[bar - 1] ? `at ${barLabel(bars[bar - 1])}` : 'at the end';
@@ -27,11 +32,12 @@ function listenStep({ lanes, totals }: CheckRecord): Content {
 
 function checkSteps(record: CheckRecord): Content[] {
   const { id, verdict, totals, gaps, controls } = record;
+  const command = commandOf(record);
   if (controls.some(({ outcome }) => outcome === 'failed')) {
     return [
       html`Make sure that this is the right recording: <a href="#controls">a control scored too well</a>, so the bars may be misplaced.`,
       gaps.length > 0 && gapStep(record, gaps[0]),
-      html`Run <code>reharm check</code> again, on separated stems if you have them.`,
+      html`Run <code>${command}</code> again, on separated stems if you have them.`,
     ];
   }
   const listen = totals.disputed > 0 && listenStep(record);
@@ -43,7 +49,7 @@ function checkSteps(record: CheckRecord): Content[] {
     gaps.length > 0 && gapStep(record, gaps[0]),
     listen,
     isOpen && totals.unclear > 0 && html`Judge the ${counted(totals.unclear, 'unclear note')} by ear.`,
-    html`Run <code>reharm check</code> again${isOpen && ', on cleaner or separated stems if you have them'}.`,
+    html`Run <code>${command}</code> again${isOpen && ', on cleaner or separated stems if you have them'}.`,
   ];
 }
 
@@ -66,6 +72,6 @@ function verifySteps(record: VerifyRecord): Content[] {
 
 export function nextSteps({ record, stale }: Material): Content[] {
   if (stale)
-    return [html`Run <code>reharm ${record.kind}</code> on the files as they are now, and open the new record.`];
+    return [html`Run <code>${commandOf(record)}</code> on the files as they are now, and open the new record.`];
   return (record.kind === 'check' ? checkSteps(record) : verifySteps(record)).filter(Boolean);
 }

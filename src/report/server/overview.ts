@@ -1,9 +1,11 @@
 // The server's first page: the queue as it can be believed, and every record with its standing.
+
 import { stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { Input, Verdict } from '../../evidence/common.js';
 import type { Digests } from '../../evidence/digests.js';
 import { findRecord, listRecordIds } from '../../evidence/load.js';
+import { withPlacing } from '../../evidence/placing.js';
 import type { ItemState, QueueItem } from '../../queue/item.js';
 import { believedItem } from '../../queue/quick.js';
 import { readQueue } from '../../queue/read.js';
@@ -36,8 +38,9 @@ function itemRow(item: QueueItem, known: ReadonlySet<string>): Html {
   const links = evidence.map(
     (one) => html`${known.has(one) ? html`<a href="/${one}"><code>${one}</code></a>` : html`<code>${one}</code>`} `,
   );
+  const subject = lanes.length ? `${basename(score)}: ${lanes.join(', ')}` : basename(score);
   const remarks = [...new Set([...(state === 'blocked' && until ? [`Until: ${until}`] : []), ...reasons])];
-  return html`<tr><th scope="row">${title}<small>${basename(score)}${lanes.length > 0 && `: ${lanes.join(', ')}`} · <code>${id}</code></small></th>
+  return html`<tr><th scope="row">${title}<small>${withPlacing(subject, item)} · <code>${id}</code></small></th>
 <td>${badge(...STATES[state])}${state === 'complete' && disputed !== undefined && html`<small class="tally">${counted(disputed, 'note')} disputed</small>`}</td>
 <td>${links}${remarks.map((remark) => html`<small>${remark}</small>`)}</td></tr>\n`;
 }
@@ -76,7 +79,10 @@ export class Overview {
     const found = await findRecord(id, this.store);
     if (!found.record) return { ...about, reason: found.reason };
     const { record } = found;
-    const lanes = record.kind === 'verify' ? 'Reharmonisation' : record.request.lanes.join(', ') || 'All lanes';
+    const lanes =
+      record.kind === 'verify'
+        ? 'Reharmonisation'
+        : withPlacing(record.request.lanes.join(', ') || 'All lanes', record.request);
     const whole = { verdict: record.verdict, tally: tallyOf(record), lanes, inputs: record.inputs };
     return { ...about, reason: record.reasons[0] ?? '', whole };
   }
