@@ -11,6 +11,7 @@ export const DRUM_TAKES = ['stem', 'live', 'mix'] as const;
 export type DrumTake = (typeof DRUM_TAKES)[number];
 
 export interface Song {
+  readonly set: 'drums' | 'chorales';
   readonly name: string;
   readonly score: Score;
   readonly file: (name: string) => string;
@@ -22,19 +23,25 @@ export interface PlayedNote {
   readonly played: Record<DrumTake, number>;
 }
 
-export function songsOf(kind: 'drums' | 'chorales'): Promise<Song[]> {
+export function songsOf(set: Song['set']): Promise<Song[]> {
   return Promise.all(
-    readdirSync(join(CORPUS, kind))
+    readdirSync(join(CORPUS, set))
       .sort()
       .map(async (name) => {
-        const file = (own: string): string => join(CORPUS, kind, name, own);
-        return { name, file, score: await readScore(file('right.mid')) };
+        const file = (own: string): string => join(CORPUS, set, name, own);
+        return { set, name, file, score: await readScore(file('right.mid')) };
       }),
   );
 }
 
 export const playedNotes = (song: Song): PlayedNote[] =>
   JSON.parse(readFileSync(song.file('truth.json'), 'utf8')).right.notes;
+
+/** A chorale's `mix`, or for any other take its four stems. */
+export const choraleFiles = ({ score, file }: Song, take: string): string[] =>
+  (take === 'mix' ? ['mix'] : score.tracks.map((track) => track.name.toLowerCase())).map((name) =>
+    file(`${name}.flac`),
+  );
 
 /** Writes `path` with ffmpeg, once. */
 export function rendered(path: string, ...args: string[]): string {

@@ -16,6 +16,22 @@ export function edited(score: Score, edit: (notes: readonly Note[], track: numbe
   return { ...score, tracks: tracks.filter((track) => track.notes.length) };
 }
 
+export const inPart = (score: Score, part: number, edit: (notes: readonly Note[]) => Note[]): Score =>
+  edited(score, (notes, track) => (track === part ? edit(notes) : [...notes]));
+
+export const raised =
+  (semitones: number) =>
+  (notes: readonly Note[]): Note[] =>
+    notes.map((note) => ({ ...note, pitch: note.pitch + semitones }));
+
+/** Writes each drum that `to` names as another. */
+export const relabelled = (score: Score, to: Record<number, number>): Score =>
+  edited(score, (notes, track) =>
+    notes.map((note) =>
+      score.tracks[track].kind === 'drums' ? { ...note, pitch: to[note.pitch] ?? note.pitch } : note,
+    ),
+  );
+
 export const drumNotes = (score: Score): readonly Note[] => score.tracks[0].notes;
 
 /** The drums that have a verdict of their own. */

@@ -5,21 +5,24 @@ import { seeded } from '../../src/random.js';
 import { drumFamily } from '../../src/score/drums.js';
 import type { Note, Score } from '../../src/score/ir.js';
 import { range } from '../../src/stats.js';
-import { DRUM_TAKES, type DrumTake, playedNotes, rendered, type Song } from './corpus.js';
-import { drumNotes, edited, fillFor, largeLanes, noteAt, withBarTimes, withSlips } from './faults.js';
-
-export interface Trial {
-  readonly kind: string;
-  readonly name: string;
-  readonly score: Score;
-  /** Called only when the trial is run, since it may have to render. */
-  readonly audio: () => string[];
-}
+import { choraleFiles, DRUM_TAKES, type DrumTake, playedNotes, rendered, type Song } from './corpus.js';
+import {
+  drumNotes,
+  edited,
+  fillFor,
+  inPart,
+  largeLanes,
+  noteAt,
+  raised,
+  relabelled,
+  withBarTimes,
+  withSlips,
+} from './faults.js';
+import { clicks } from './sounds.js';
+import type { Trial } from './trial.js';
 
 type Trap = readonly [kind: string, detail: string | number, score: Score, audio?: () => string[]];
 
-const relabelled = (score: Score, to: Record<number, number>): Score =>
-  edited(score, (notes) => notes.map((note) => ({ ...note, pitch: to[note.pitch] ?? note.pitch })));
 const late = (note: Note, quarters: number): Note => ({ ...note, quarter: note.quarter + quarters });
 const OTHER_DRUM: Record<number, number> = { 36: 43, 38: 47, 42: 51, 51: 42 };
 
@@ -85,8 +88,8 @@ function emptyTraps(song: Song, folder: string): Trap[] {
   const notes = playedNotes(song);
   const [first, last] = [notes[0], notes[notes.length - 1]];
   const beat = (last.played.stem - first.played.stem) / (last.quarter - first.quarter);
-  const clicks = [1, 2, 4].map((perBeat): Trap => {
-    const click = `aevalsrc='(sin(2*PI*1000*t)+random(0)-0.5)*0.5*exp(-90*mod(t,${beat / perBeat}))':d=${last.played.stem + beat}`;
+  const clickTracks = [1, 2, 4].map((perBeat): Trap => {
+    const click = clicks(beat / perBeat, last.played.stem + beat);
     return [
       'a click track',
       perBeat,
@@ -116,7 +119,7 @@ function emptyTraps(song: Song, folder: string): Trap[] {
       ];
     }),
   );
-  return [...clicks, ...bleeds];
+  return [...clickTracks, ...bleeds];
 }
 
 export function drumTrials(songs: readonly Song[], folder: string, seed = 0): Trial[] {
@@ -137,7 +140,8 @@ export function drumTrials(songs: readonly Song[], folder: string, seed = 0): Tr
       ];
       return traps.map(([kind, detail, score, audio]) => ({
         kind,
-        name: `${song.name} ${take} ${detail}`,
+        song: `${song.set}/${song.name}`,
+        detail: `${take} ${detail}`,
         score,
         audio: audio ?? (() => [song.file(`${take}.flac`)]),
       }));
@@ -150,31 +154,26 @@ export function pitchedTrials(songs: readonly Song[], seed = 0): Trial[] {
     ['stems', 'mix'].flatMap((take) => {
       const { score } = song;
       const random = seeded(1000 * seed + songIndex);
-      const audioOf = (played: Song) => (): string[] =>
-        (take === 'mix' ? ['mix'] : score.tracks.map((track) => track.name.toLowerCase())).map((name) =>
-          played.file(`${name}.flac`),
-        );
-      const inPart = (part: number, edit: (notes: readonly Note[]) => Note[]): Score =>
-        edited(score, (notes, track) => (track === part ? edit(notes) : [...notes]));
-      const raised =
-        (semitones: number) =>
-        (notes: readonly Note[]): Note[] =>
-          notes.map((note) => ({ ...note, pitch: note.pitch + semitones }));
+      const audioOf = (played: Song) => (): string[] => choraleFiles(played, take);
       const traps: Trap[] = [
         ...songs
           .filter((other) => other !== song)
           .map((other): Trap => ['another piece', other.name, score, audioOf(other)]),
         ...score.tracks.flatMap((_, part): Trap[] => [
           ...[-12, 1, 12].map(
-            (semitones): Trap => ['a part transposed', `${part} by ${semitones}`, inPart(part, raised(semitones))],
+            (semitones): Trap => [
+              'a part transposed',
+              `${part} by ${semitones}`,
+              inPart(score, part, raised(semitones)),
+            ],
           ),
-          ['a part an eighth late', part, inPart(part, (notes) => notes.map((note) => late(note, 0.5)))],
-          ['a part left out', part, inPart(part, () => [])],
-          ['a third of a part deleted', part, inPart(part, (notes) => notes.filter((_, i) => i % 3 !== 1))],
+          ['a part an eighth late', part, inPart(score, part, (notes) => notes.map((note) => late(note, 0.5)))],
+          ['a part left out', part, inPart(score, part, () => [])],
+          ['a third of a part deleted', part, inPart(score, part, (notes) => notes.filter((_, i) => i % 3 !== 1))],
           [
             'a part with wrong notes',
             part,
-            inPart(part, (notes) =>
+            inPart(score, part, (notes) =>
               notes.map((note, i) => ({ ...note, pitch: note.pitch + (i % 4 === 2 ? (random() < 0.5 ? -2 : 1) : 0) })),
             ),
           ],
@@ -184,7 +183,8 @@ export function pitchedTrials(songs: readonly Song[], seed = 0): Trial[] {
       ];
       return traps.map(([kind, detail, wrong, audio]) => ({
         kind,
-        name: `${song.name} ${take} ${detail}`,
+        song: `${song.set}/${song.name}`,
+        detail: `${take} ${detail}`,
         score: wrong,
         audio: audio ?? audioOf(song),
       }));

@@ -1,0 +1,109 @@
+// Ways to make the notes of any track wrong, and a measure of how wrong a score is.
+import { shuffled } from '../../src/random.js';
+import type { Note, Score, Track } from '../../src/score/ir.js';
+import { count, groupBy, range, sumOf } from '../../src/stats.js';
+import { edited, withSlips } from './faults.js';
+
+const SIXTEENTH = 0.25;
+const SLIP_SEMITONES = [-2, -1, 1, 2, 3];
+/** With fewer notes than this, a wrong bar is no more than a slip or two. */
+export const FEWEST_IN_BAR = 4;
+
+export const notesOf = (score: Score): Note[] => score.tracks.flatMap(({ notes }) => notes);
+
+export const inPitched = (score: Score, edit: (notes: readonly Note[]) => Note[]): Score =>
+  edited(score, (notes, track) => (score.tracks[track].kind === 'pitched' ? edit(notes) : [...notes]));
+
+/** The notes to add, remove or repitch to make one score the other, as a share of the larger. Lengths do not count. */
+export function wrongShare(right: Score, wrong: Score): number {
+  const strokesOf = ({ tracks }: Score): Map<string, { pitch: number }[]> =>
+    groupBy(
+      tracks.flatMap(({ name, notes }) => notes.map(({ quarter, pitch }) => ({ place: `${name} ${quarter}`, pitch }))),
+      ({ place }) => place,
+    );
+  const strokes = [strokesOf(right), strokesOf(wrong)];
+  const edits = sumOf([...new Set(strokes.flatMap((own) => [...own.keys()]))], (place) => {
+    const [a, b] = strokes.map((own) => (own.get(place) ?? []).map(({ pitch }) => pitch));
+    return Math.max(a.filter((pitch) => !b.includes(pitch)).length, b.filter((pitch) => !a.includes(pitch)).length);
+  });
+  return edits / Math.max(notesOf(right).length, notesOf(wrong).length);
+}
+
+/** Whether one of `notes` has this note's pitch while it lasts, or within a sixteenth of its start. */
+const isPlayed = (note: Note, notes: readonly Note[]): boolean =>
+  notes.some(
+    ({ pitch, quarter, quarters }) =>
+      pitch === note.pitch &&
+      quarter < note.quarter + Math.max(note.quarters, SIXTEENTH) &&
+      note.quarter < quarter + Math.max(quarters, SIXTEENTH),
+  );
+
+/** Gives `share` of the notes a nearby pitch that is not played there, and `marks`. */
+export function repitched(
+  notes: readonly Note[],
+  share: number,
+  random: () => number,
+  marks: Partial<Note> = {},
+): Note[] {
+  const chosen = new Set(shuffled(notes, random).slice(0, Math.ceil(share * notes.length)));
+  return notes.map((note) => {
+    if (!chosen.has(note)) return note;
+    const slips = shuffled(SLIP_SEMITONES, random).map((by) => ({ ...note, ...marks, pitch: note.pitch + by }));
+    return slips.find((slip) => !isPlayed(slip, notes)) ?? note;
+  });
+}
+
+export const withTenthWrong = (score: Score, random: () => number): Score =>
+  edited(score, (notes, index) => {
+    const track = score.tracks[index];
+    if (track.kind === 'pitched') return repitched(notes, 0.1, random);
+    return notesOf(withSlips({ ...score, tracks: [track] }, 0.06, random).score);
+  });
+
+export const asSixteenths = (notes: readonly Note[]): Note[] =>
+  notes.flatMap((note) => {
+    const strokes = Math.floor(note.quarters / SIXTEENTH);
+    if (strokes < 2) return note;
+    return range(strokes).map((i) => ({ ...note, quarter: note.quarter + i * SIXTEENTH, quarters: SIXTEENTH }));
+  });
+
+/** How many notes `factor` would change by a sixteenth or more. A note cannot ring past the next of its pitch. */
+export const audiblyResized = (notes: readonly Note[], factor: number): number =>
+  count(notes, ({ quarter, quarters, pitch }) => {
+    const next = notes.find((note) => note.pitch === pitch && note.quarter > quarter)?.quarter ?? Infinity;
+    return Math.abs(Math.min(factor * quarters, next - quarter) - quarters) >= SIXTEENTH;
+  });
+
+/** Joins each note to the one of its pitch that ends where it starts. */
+export function tied(notes: readonly Note[]): Note[] {
+  const joined: Note[] = [];
+  for (const note of notes) {
+    const held = joined.findLast(({ pitch }) => pitch === note.pitch);
+    if (held && held.quarter + held.quarters > note.quarter - 0.01)
+      held.quarters = note.quarter + note.quarters - held.quarter;
+    else joined.push({ ...note });
+  }
+  return joined;
+}
+
+/** The track's notes with every note of one lane wrong in one bar: at another pitch, or for a drum, off its strokes. */
+export function withBarWrong({ kind, notes }: Track, random: () => number): { bar: number; notes: Note[] } | undefined {
+  const changes =
+    kind === 'pitched'
+      ? SLIP_SEMITONES.map(
+          (by) =>
+            (note: Note): Note => ({ ...note, pitch: note.pitch + by }),
+        )
+      : [1, 2].map(
+          (by) =>
+            (note: Note): Note => ({ ...note, quarter: note.quarter + by * SIXTEENTH }),
+        );
+  const bars = groupBy(notes, ({ bar, pitch }) => (kind === 'pitched' ? `${bar}` : `${bar} ${pitch}`));
+  for (const own of shuffled([...bars.values()], random).filter(({ length }) => length >= FEWEST_IN_BAR)) {
+    const wrong = shuffled(changes, random)
+      .map((change) => own.map(change))
+      .find((changed) => !changed.some((note) => isPlayed(note, notes)));
+    if (wrong) return { bar: own[0].bar, notes: [...notes.filter((note) => !own.includes(note)), ...wrong] };
+  }
+  return undefined;
+}
