@@ -18,31 +18,40 @@ export function transpose(matrix: usize, rows: i32, columns: i32, out: usize): v
   }
 }
 
-/** out = a × b, for a of rows × inner and b of inner × columns. `rows` is a multiple of 4 too. */
-export function multiply(a: usize, b: usize, rows: i32, inner: i32, columns: i32, out: usize): void {
-  const aRow = <usize>inner << 2, bRow = <usize>columns << 2;
+/**
+ * out += a × b, summed over segments, for `rows` (a multiple of 4) × `columns` of out. `segmentsI32` holds each segment's
+ * byte offsets into a and into b, and a segment is `inner` rows of b. The steps through a are in bytes, so a may be
+ * transposed. With one segment for each tap, this is a convolution.
+ */
+export function addProducts(
+  a: usize, aRow: usize, aStep: usize, b: usize, segmentsI32: usize, segments: i32, inner: i32, rows: i32, columns: i32, out: usize,
+): void {
+  const bRow = <usize>columns << 2, bBytes = <usize>inner * bRow, lastSegment = at(segmentsI32, 2 * segments);
   for (let row = 0; row < rows; row += 4) {
     for (let column = 0; column < columns; column += 8) {
       // A block of 4 × 8 stays in registers. The last block of an odd width repeats its first half.
-      const second: usize = column + 8 <= columns ? 16 : 0;
-      let s0 = f32x4.splat(0), s1 = s0, s2 = s0, s3 = s0, t0 = s0, t1 = s0, t2 = s0, t3 = s0;
-      let left = at(a, row * inner), right = at(b, column);
-      for (const end = left + aRow; left < end; left += 4, right += bRow) {
-        const u = v128.load(right), v = v128.load(right + second);
-        let x = v128.load32_splat(left);
-        s0 = addProduct(s0, x, u);
-        t0 = addProduct(t0, x, v);
-        x = v128.load32_splat(left + aRow);
-        s1 = addProduct(s1, x, u);
-        t1 = addProduct(t1, x, v);
-        x = v128.load32_splat(left + 2 * aRow);
-        s2 = addProduct(s2, x, u);
-        t2 = addProduct(t2, x, v);
-        x = v128.load32_splat(left + 3 * aRow);
-        s3 = addProduct(s3, x, u);
-        t3 = addProduct(t3, x, v);
+      const second: usize = column + 8 <= columns ? 16 : 0, cell = at(out, row * columns + column);
+      let s0 = v128.load(cell), s1 = v128.load(cell + bRow), s2 = v128.load(cell + 2 * bRow), s3 = v128.load(cell + 3 * bRow);
+      let t0 = v128.load(cell + second), t1 = v128.load(cell + bRow + second);
+      let t2 = v128.load(cell + 2 * bRow + second), t3 = v128.load(cell + 3 * bRow + second);
+      for (let segment = segmentsI32; segment < lastSegment; segment += 8) {
+        let left = a + <usize>row * aRow + load<i32>(segment), right = at(b, column) + load<i32>(segment, 4);
+        for (const end = right + bBytes; right < end; left += aStep, right += bRow) {
+          const u = v128.load(right), v = v128.load(right + second);
+          let x = v128.load32_splat(left);
+          s0 = addProduct(s0, x, u);
+          t0 = addProduct(t0, x, v);
+          x = v128.load32_splat(left + aRow);
+          s1 = addProduct(s1, x, u);
+          t1 = addProduct(t1, x, v);
+          x = v128.load32_splat(left + 2 * aRow);
+          s2 = addProduct(s2, x, u);
+          t2 = addProduct(t2, x, v);
+          x = v128.load32_splat(left + 3 * aRow);
+          s3 = addProduct(s3, x, u);
+          t3 = addProduct(t3, x, v);
+        }
       }
-      const cell = at(out, row * columns + column);
       v128.store(cell, s0);
       v128.store(cell + second, t0);
       v128.store(cell + bRow, s1);
@@ -53,4 +62,12 @@ export function multiply(a: usize, b: usize, rows: i32, inner: i32, columns: i32
       v128.store(cell + 3 * bRow + second, t3);
     }
   }
+}
+
+const WHOLE = memory.data(8);
+
+/** out = a × b, for a of rows × inner and b of inner × columns. `rows` is a multiple of 4 too. */
+export function multiply(a: usize, b: usize, rows: i32, inner: i32, columns: i32, out: usize): void {
+  memory.fill(out, 0, <usize>(rows * columns) << 2);
+  addProducts(a, <usize>inner << 2, 4, b, WHOLE, 1, inner, rows, columns, out);
 }

@@ -1,10 +1,15 @@
 // Each kernel, through its wrapper and on one thread, beside its plain reference.
 import { seeded } from '../scripts/synth/random.js';
-import { TIMBRE_BANDS, TIMING_BANDS } from '../src/check/features.js';
+import { TIMBRE_BANDS, TIMING_BANDS } from '../src/check/listen/drum-spectra.js';
+import { PITCH_NETWORK, PITCH_OUTPUTS, PITCHES } from '../src/check/listen/networks.js';
+import { CHANNEL, SEMITONES } from '../src/check/listen/pitch-spectra.js';
 import { METHOD } from '../src/check/method.js';
 import { print, table } from '../src/cli/output.js';
+import { activate, sharedBytes } from '../src/dsp/activations.js';
 import { align } from '../src/dsp/align.js';
 import { Decimator } from '../src/dsp/decimate.js';
+import { matrix } from '../src/dsp/matrix.js';
+import { weightsBefore } from '../src/dsp/network.js';
 import { learnFactors } from '../src/dsp/nmf.js';
 import { bandLevels, novelty } from '../src/dsp/novelty.js';
 import { leaveOneOut } from '../src/dsp/ridge.js';
@@ -27,6 +32,11 @@ const data = randomMatrix(random, 256, 96);
 const factors = { activations: randomMatrix(random, 256, 84), templates: randomMatrix(random, 84, 96) };
 const views = [{ points: randomMatrix(random, 320, 160), linear: 0.5, radial: 0.5, falloff: 1.2 }];
 const [penalties, labels] = [Array<number>(320).fill(0.06), noise(random, 320)];
+
+const listener = { shape: PITCH_NETWORK, weights: noise(random, weightsBefore(PITCH_NETWORK)) };
+const [levels, activations] = [SEMITONES * CHANNEL.count, PITCHES * PITCH_OUTPUTS].map((columns) =>
+  sharedBytes(200, columns),
+);
 
 function stftCase(job: string, plan: StftPlan): Case {
   const kernel = (): unknown => {
@@ -60,6 +70,12 @@ const CASES: Case[] = [
     'ml-matrix',
     () => leaveOneOut(views, penalties)(labels),
     () => reference.ridgeByInverse(views, penalties, labels),
+  ],
+  [
+    'The pitch network, 4 s',
+    'scalar',
+    () => activate(listener, levels, activations, 0, levels.rows),
+    () => reference.network(listener, matrix(levels.rows, levels.columns)),
   ],
 ];
 

@@ -4,6 +4,7 @@ import { CholeskyDecomposition, Matrix as Dense, inverse } from 'ml-matrix';
 import type { Path } from '../src/dsp/align.js';
 import { lowPassTaps } from '../src/dsp/decimate.js';
 import type { Matrix } from '../src/dsp/matrix.js';
+import type { Shape } from '../src/dsp/network.js';
 import type { Factors } from '../src/dsp/nmf.js';
 import type { View } from '../src/dsp/ridge.js';
 import { binWeight, hannWindow, type StftPlan } from '../src/dsp/stft.js';
@@ -175,4 +176,30 @@ export function align({ columns, data }: Matrix, steps: readonly Step[]): Path {
   const spans: (Span | undefined)[] = steps.map(() => undefined);
   for (let { last } = best; last; last = last.before.last) spans[last.index] = last.span;
   return { value: best.value, spans };
+}
+
+/** Frames × rows × channels of the last layer, for frames × (rows × channels) of input. Zeros lie all round each layer. */
+export function network({ shape, weights }: { shape: Shape; weights: ArrayLike<number> }, input: Matrix): number[] {
+  let [values, before, first] = [Array.from(input.data), shape.input, 0];
+  for (const layer of shape.layers) {
+    const { taps, rows, channels } = layer;
+    const [next, biases] = [
+      new Array<number>(input.rows * rows * channels),
+      first + taps.length * before.channels * channels,
+    ];
+    for (let i = 0; i < next.length; i++) {
+      const [frame, row, channel] = [Math.floor(i / channels / rows), Math.floor(i / channels) % rows, i % channels];
+      let total = weights[biases + channel];
+      for (const [tap, [later, higher]] of taps.entries()) {
+        if (frame + later < 0 || frame + later >= input.rows || row + higher < 0 || row + higher >= before.rows)
+          continue;
+        const cell = ((frame + later) * before.rows + row + higher) * before.channels;
+        for (let k = 0; k < before.channels; k++)
+          total += values[cell + k] * weights[first + (tap * before.channels + k) * channels + channel];
+      }
+      next[i] = layer === shape.layers.at(-1) ? total : Math.max(0, total);
+    }
+    [values, before, first] = [next, layer, biases + channels];
+  }
+  return values;
 }

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { createReadStream, statSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { fileError } from './errors.js';
+import { fileError, InputError } from './errors.js';
 
 export const sha256 = (data: string | Uint8Array): string => createHash('sha256').update(data).digest('hex');
 
@@ -21,6 +21,9 @@ export function stampOf(path: string): string {
   const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
   return `${stats?.ino} ${stats?.size} ${stats?.ctimeNs}`;
 }
+
+export const changedError = (path: string): InputError =>
+  new InputError(`${path}: the file changed while it was being checked. Check it again.`);
 
 export async function readBytes(path: string): Promise<Buffer> {
   try {

@@ -2,6 +2,9 @@ export const plural = (amount: number, noun: string): string => `${amount} ${nou
 export const figure = (amount: number): string => amount.toLocaleString('en');
 /** As `plural`, with the thousands marked: "1,204 notes". */
 export const counted = (amount: number, noun: string): string => `${figure(amount)} ${noun}${amount === 1 ? '' : 's'}`;
+/** Disputes are not a share of the written notes, since unwritten ones count too: "3 disputes in 257 written notes". */
+export const disputeTally = ({ disputed, judged }: { readonly disputed: number; readonly judged: number }): string =>
+  `${counted(disputed, 'dispute')} in ${counted(judged, 'written note')}`;
 export const listed = (names: readonly string[]): string => new Intl.ListFormat('en-GB').format(names);
 
 /** Rounded down, so that a share just short of a limit never reads as the limit. */

@@ -6,7 +6,8 @@ import { inTimeOrder } from '../../src/score/time.js';
 import { range } from '../../src/stats.js';
 import { CORPUS } from './corpus.js';
 
-export type SongSet = 'lead' | 'rhythm' | 'band' | 'bass' | 'kits' | 'voice' | 'records';
+export const SONG_SETS = ['lead', 'rhythm', 'band', 'bass', 'kits', 'voice', 'records'] as const;
+export type SongSet = (typeof SONG_SETS)[number];
 
 type Row = readonly [quarter: number, quarters: number, pitch: number, seconds: number, ghost?: 'ghost'];
 

@@ -15,3 +15,18 @@ export function seeded(seed: number): Random {
 export const bell = (random: Random): number => 2 * (random() + random() + random() - 1.5);
 
 export const pick = <T>(random: Random, choices: readonly T[]): T => choices[Math.floor(random() * choices.length)];
+
+export const between = (random: Random, least: number, most: number): number => least + (most - least) * random();
+
+/** Even on a logarithmic scale. */
+export const betweenRatios = (random: Random, least: number, most: number): number =>
+  least * (most / least) ** random();
+
+/** One of the choices, each as often as its weight says. */
+export function weighted<T>(random: Random, choices: readonly (readonly [weight: number, choice: T])[]): T {
+  let left = random() * choices.reduce((total, [weight]) => total + weight, 0);
+  return (choices.find(([weight]) => {
+    left -= weight;
+    return left < 0;
+  }) ?? choices[0])[1];
+}

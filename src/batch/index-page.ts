@@ -1,4 +1,5 @@
 // The catalogue at a glance: one self-contained page with no script.
+import { disputeTally } from '../words.js';
 import type { BatchResult } from './batch.js';
 import { disputedShare, type FailingLane, type SongRow, WORST_FIRST } from './row.js';
 
@@ -44,9 +45,7 @@ function listed(title: string, names: readonly string[]): string {
 function songHtml(row: SongRow, opensGroup: boolean, pages: ReadonlySet<string>): string {
   const { name, verdict, totals, id, reasons } = row;
   const page = id && pages.has(id);
-  const count = totals
-    ? `${(disputedShare(row) * 100).toFixed(1)} % <small>${totals.disputed} of ${totals.judged} notes</small>`
-    : '';
+  const count = totals ? `${(disputedShare(row) * 100).toFixed(1)} % <small>${disputeTally(totals)}</small>` : '';
   const findings = [
     ...reasons.slice(0, 2).map((reason) => `<p>${text(reason)}</p>`),
     listed('Failing', row.failingLanes.map(laneText)),

@@ -2,7 +2,7 @@
 // stand beside that test, so raise `version` with any change to a result, wherever it is made.
 
 export const METHOD = {
-  version: 1,
+  version: 2,
 
   spectra: {
     framesPerSecond: 200,
@@ -17,9 +17,8 @@ export const METHOD = {
 
   onsets: {
     lagFrames: 3,
-    /** Compression, over a band's own level. Sharp novelty hears any attack; loud novelty only the band's main voice. */
+    /** Compression, over a band's own level. */
     sharpGain: 20,
-    loudGain: 2,
     /** Low, so that soft strokes are among the peaks. The lanes' own models reject the rest. */
     leastStrength: 0.03,
     leastGapSeconds: 0.025,
@@ -30,15 +29,19 @@ export const METHOD = {
   },
 
   drums: {
+    framesPerSecond: 100,
+    /** The network hears this far under the loudest band. */
+    rangeDecibels: 80,
     /** The regression sees this many events at once, which keeps its cubic cost fixed. */
     blockEvents: 320,
-    penalty: 0.06,
+    penalty: 0.7,
     /** The weight of the bands outside a drum's own range. */
-    offBand: 0.35,
+    offBand: 0.25,
     /** Added to a whitened level before its log is taken, so that differences in near silence count for little. */
-    floor: 0.05,
+    floor: 0.02,
     addedKernel: { linear: 0.5, radial: 0.5, falloff: 1.2 },
     sceneKernel: { linear: 0, radial: 0.5, falloff: 1.2 },
+    heardKernel: { linear: 0.15, radial: 0.15, falloff: 1 },
     /** A label that the first pass misses by this much is set aside for the second. */
     contradicted: 0.6,
     /** An attack is more than noise gives, and more than this share of the lane's upper quartile. */
@@ -48,73 +51,85 @@ export const METHOD = {
     leastRoom: 0.35,
     /** Right lanes stay under this share of empty notes. */
     paddedShare: 0.15,
-    /** Under sound this many times its own, a drum that is not heard may have been played. */
-    mostDin: 3,
-    /** With fewer examples, or examples less like each other, the model's "no" is not believed. */
-    leastExamples: 8,
-    leastClarity: 0.5,
-    /** Shared strokes must differ by this much from the same strokes without the lane, of which there must be enough. */
-    leastContrast: 0.15,
-    leastCounterShare: 0.15,
-    /** Failing that, they must be this loud against the drum alone, or have this much room for it. */
-    leastRise: { hidden: 1.05, snare: 0.7, neverAlone: 0.3 },
-    provingRoom: 0.65,
-    /** The shares of a lane that may be unproved, or have no attack of their own, before it is in doubt. */
-    mostUnproved: 0.1,
-    mostUnstruck: 0.25,
-    /** Presences. The models expect a written note to be right, so even 0.58 is strong evidence against one. */
-    heard: 0.75,
-    absent: 0.58,
-    faintStray: 0.2,
-    /** From scripts/fit-drums.ts. */
-    ifWritten: {
-      bias: 2.2,
-      likeness: 2.7,
-      cleanLikeness: 2.9,
-      surprise: 1.5,
-      oddness: 0.5,
-      share: 0.5,
-      attack: 0.1,
-      room: 0.7,
-    },
-    ifUnwritten: {
-      bias: -6.7,
-      likeness: 3.2,
-      cleanLikeness: 3.6,
-      surprise: 2.6,
-      oddness: -0.1,
-      share: 0.4,
-      attack: -0.2,
-      room: 0.9,
+    /** The drum network's own peaks are onsets too, from this probability. */
+    leastHeardOnset: 0.4,
+    /** An event is asked about as an unwritten hit when the network's probability and its likeness add up to this. */
+    leastAppeal: 0.15,
+    /** A lane is another drum when the network hears that one this much more, or hardly hears its own. */
+    identity: {
+      leastNotes: 6,
+      leastShare: 0.08,
+      leastOwn: 0.12,
+      otherLead: 1.5,
+      articulation: { open: 0.85, closed: 0.1, share: 0.6 },
     },
   },
 
   pitch: {
-    framesPerSecond: 25,
-    /** A template's partial n has amplitude n to the power of -rollOff. */
-    partials: 12,
-    rollOff: 0.9,
-    /** How much of the long-term spectral slope is taken out, from 0 to 1. */
-    whitening: 0.5,
-    rounds: 24,
-    /** A note is judged on its start, before a plucked string dies away, and may ring on a little past its end. */
-    longestBodySeconds: 0.7,
-    ringSeconds: 0.2,
-    /** A heard note has this share of the strongest pitch, and this presence. */
-    heardShare: 0.07,
-    heard: 0.6,
-    /** A note at this share of its lane's usual strength, with nothing in its place, has a presence of one half. */
-    halfPresence: 0.13,
-    /** A lane with fewer of its notes standing out may be buried, so a note that does not stand out is unclear. */
-    clearShare: 0.8,
-    /** A lane that fits this much better when moved in time is in doubt. */
-    lagLead: 1.2,
-    /** An unwritten note is this strong beside the strongest pitch and in the file, and this long. */
-    leastStrayShare: 0.4,
-    leastStrayStrength: 0.2,
-    leastStraySeconds: 0.16,
-    /** With more unwritten notes than this share, a mix holds an instrument that the score lacks. Right scores have half of it. */
-    strangers: 0.03,
+    framesPerSecond: 50,
+    /** 2,048, 704 and 256 points at 11 kHz: for low pitches, for quick notes and vibrato, and for attacks. */
+    windowsSeconds: [2048 / 11_025, 704 / 11_025, 256 / 11_025],
+    /** The network hears this far under the loudest band. */
+    rangeDecibels: 60,
+    /** A peak of the network's output is a start from this probability, and is asked about as an unwritten note from this one. */
+    leastStart: 0.02,
+    leastStrayStart: 0.1,
+    /** A start that stands this far above the output 60 ms either side is an attack. */
+    sharpStart: 0.75,
+    /** How widely a player may be taken to stray from the clock, at least and at most. A singer has no attack to keep time with. */
+    spreadSeconds: { any: [0.035, 0.065], bass: [0.035, 0.065], voice: [0.06, 0.1] },
+    /** A note is judged on its start, before a plucked string dies away. */
+    longestBodySeconds: 0.45,
+    /** Further out of tune than this, the recording may belong to the next semitone. */
+    ambiguousCents: 25,
+    /** A singer's or a bass's own outputs are used when they hear this share of what those for any instrument do. */
+    leastPlayerShare: 0.4,
+    /** A transposed lane sounds this much, and this many times as much as the written one. */
+    transposed: { least: 0.45, lead: 2.5 },
+    /** With this share of its notes too long, or too short, a lane is in doubt. */
+    wrongLengths: 0.35,
+    /** With this many clear starts unexplained for each written note, a mix holds an instrument that the score lacks. */
+    otherPlayers: { clearStart: 0.7, share: 0.08 },
+  },
+
+  judge: {
+    /** The probability of a note that the audio says nothing about. */
+    prior: 0.9,
+    /** A stray under this probability is dropped, and from this one it may be what was played in place of an absent note. */
+    leastStray: 0.02,
+    leastInstead: 0.3,
+    /** A note that is played this near where it is written has been moved. */
+    mostMoveSeconds: 0.3,
+    /** This far under the recording's level, a note that is not heard may have been played. */
+    quietDecibels: -200,
+  },
+
+  /** Presences. A written note starts at the prior, so one is heard only where the audio adds to that. */
+  notes: { heard: 0.9, absent: 0.5, unwritten: 0.5, sure: 0.9 },
+
+  odds: {
+    /** Support needs these log-odds for a tab with `rightShare` of its notes wrong, against one with `wrongShare`. */
+    wrongShare: 0.1,
+    rightShare: 0.015,
+    leastToSupport: 1.5,
+    /** The share of wrong notes that leave any doubt behind. */
+    audibleShare: 0.85,
+    /** Disputes from this probability can refute, when they pass a limit by this many standard deviations. */
+    leastRefuting: 0.65,
+    leastNearCall: 0.2,
+    refutingMargin: 1.1,
+  },
+
+  album: {
+    /** A file holds other songs when it has this much sound besides the song's, in seconds and in lengths of the song. */
+    leastOtherSeconds: 60,
+    leastOtherTimes: 2.5,
+    /** The song then lies between two pauses, which come within so long of its ends. */
+    pauseSeconds: 0.4,
+    pauseDecibels: -30,
+    mostWaitSeconds: 45,
+    /** Unless a passage of the score is heard again beyond them, this nearly as well. */
+    recurringShare: 0.85,
   },
 
   clock: {
@@ -123,6 +138,9 @@ export const METHOD = {
     longestStepSeconds: 0.66,
     /** The search follows its best path with a window this wide, which bounds the length of a missing or extra passage. */
     windowSeconds: 90,
+    /** A path that matches less than this above chance is sought again in a wider one. */
+    faintLead: 0.25,
+    wideWindowSeconds: 400,
     /** The written tempo is enough when it matches this far above chance, over this share of the audio, near its own pace. */
     convincingLead: 0.45,
     convincingCover: 0.7,
@@ -136,14 +154,27 @@ export const METHOD = {
     strict: { reach: 9, stiffness: 0.06, holdCost: 2 },
     /** Without them it may lie from 0.62 to 1.6, and phrases end in fermatas that no file marks. */
     free: { reach: 15, stiffness: 0.015, holdCost: 0.8 },
-    /** A pitched note's attack, against a step of its pitch. */
-    attackWeight: 0.2,
+    /** Against a note's start: a step of its pitch, a ghost note, and a drum that may be mistaken for the written one. */
+    heldWeight: 0.7,
+    softWeight: 0.3,
+    kinWeight: 0.5,
+    /** A start counts for nothing this far from where it is heard. */
+    reachSeconds: { drums: 0.04, any: 0.07, bass: 0.07, voice: 0.13 },
     fermataCost: 0.1,
     skipCost: 2,
     /** A bar whose marks match this far above chance is held in place by them. */
     anchoringLead: 0.25,
-    /** In the second search one more matching note should pay for a jump. */
-    realignJumpShare: 0.2,
+    /** A transposed score, or the wider window, must fit this much better before the clock follows it. */
+    clearlyBetter: 1.15,
+    /** Chance, and the controls, are measured on the song and this much either side. */
+    marginSeconds: 10,
+    /** A missing bar is moved in from an end for this gain, and could lie wherever the gain is within this of the best. */
+    leastMoveGain: 0.5,
+    latitudeGain: 1,
+    /** A stem is late, or early, when it fits this much better moved by an offset in this range. */
+    offsetLead: 1.6,
+    leastOffsetSeconds: 0.08,
+    mostOffsetSeconds: 3,
     /** The clock is a line fitted over about this long either side, so that no single note can bend it. */
     smoothingSeconds: 0.9,
   },
@@ -166,6 +197,9 @@ export const METHOD = {
     deafNotes: 8,
     /** A stem this far under the loudest (40 dB) holds only bleed. */
     emptyStem: 0.01,
+    /** A stem plays when it comes within this of the loudest stem's level, in this many seconds. */
+    soundingDecibels: -20,
+    soundingSeconds: 3,
   },
 
   verdict: {
@@ -174,13 +208,10 @@ export const METHOD = {
     laneDisputed: 0.1,
     laneUnclear: 0.2,
     disputed: 0.04,
-    /** The limit on disputed notes plus those that might be: unclear ones and faint hits. */
-    atRisk: 0.045,
     /** A lane that sits further than this from the clock is written in the wrong place. */
     mostLagMs: 45,
-    /** Only disputes past these presences can refute. */
-    sureAbsent: 0.15,
-    sureUnwritten: 0.75,
+    /** A played tempo this many times the written one, or the other way round, is remarked on. */
+    farTempo: 1.1,
     /** The share of sure disputes that refutes even when the clock fails its controls. */
     unrelated: 0.15,
   },
@@ -190,8 +221,12 @@ export const METHOD = {
     leastNotes: 4,
     leastPresence: 0.35,
     leastShareOfBar: 0.4,
-    /** A bar with this share of its own or a usual bar's notes in dispute is not explained. */
-    crowdedBar: 0.3,
+    /** A bar is not explained when this many of its notes are expected to be wrong, and this share of all or of a lane's. */
+    crowded: { least: 2.6, ofAll: 0.3, ofLane: 0.6 },
+    /** Beyond the score's ends, a sure stray counts within `nearSeconds`, and a bar of playing refutes within `surelyNearSeconds`. */
+    nearSeconds: 2,
+    surelyNearSeconds: 6,
+    clearPresence: 0.75,
     /** A missing bar refutes when this share of a usual bar's notes is clearly heard in it. */
     sureShareOfBar: 0.55,
     /** A shorter wait is a drummer's breath. */

@@ -5,6 +5,7 @@ import { type Stem, type StemKind, stemsOf } from '../audio/stems.js';
 import { InputError } from '../errors.js';
 import { type DrumFamily, drumFamily, drumName } from '../score/drums.js';
 import { type Lane, laneLabel, namesLane } from '../score/lanes.js';
+import type { Player } from './listen/networks.js';
 
 export interface Pairing {
   readonly lane: Lane;
@@ -114,13 +115,7 @@ const sharedWords = (stem: Stem, { track }: Lane): number =>
 const instrumentOf = (stem: Stem): Instrument | undefined =>
   stem.kind === 'unknown' && isLabel(stem.name) ? instrumentsIn(stem.name)[0] : undefined;
 
-/** Whether a stem holds one pitched instrument, other than the voice. */
-export function isPitchedInstrument(stem: Stem): boolean {
-  const instrument = instrumentOf(stem);
-  return instrument
-    ? instrument !== 'vocals' && PITCHED.includes(instrument)
-    : ['bass', 'lead', 'rhythm', 'guitar', 'piano'].includes(stem.kind);
-}
+export const isVoice = (stem: Stem): boolean => stem.kind === 'vocals' || instrumentOf(stem) === 'vocals';
 
 const ofKind =
   (...kinds: readonly StemKind[]): Rank =>
@@ -150,15 +145,31 @@ function drumRanks(lane: Lane, midi: number, stems: readonly Stem[]): Rank[] {
   ];
 }
 
-function pitchedRanks({ track, program }: Lane): Rank[] {
+function instrumentsOf({ track, program }: Pick<Lane, 'track' | 'program'>): Partial<
+  Record<'named' | 'programmed', Instrument>
+> & {
+  role?: 'lead' | 'rhythm';
+} {
   const words = instrumentsIn(foldName(track));
   const named = words.find((word) => PITCHED.includes(word));
   // Program 0 is a piano, and also what a file gives when nobody chose one.
   const programmed = program ? instrumentOfProgram(program) : undefined;
   const role = (['lead', 'rhythm'] as const).find((word) => words.includes(word));
+  return { named, programmed, role };
+}
+
+/** Which of the pitch network's outputs are about a lane. */
+export function playerOf(lane: Pick<Lane, 'track' | 'program'>): Player {
+  const { named, programmed } = instrumentsOf(lane);
+  const instrument = named ?? programmed;
+  return instrument === 'vocals' ? 'voice' : instrument === 'bass' ? 'bass' : 'any';
+}
+
+function pitchedRanks(lane: Lane): Rank[] {
+  const { named, programmed, role } = instrumentsOf(lane);
   const instrument = named ?? programmed ?? (role && 'guitar');
   return [
-    (stem) => carries(stem, track),
+    (stem) => carries(stem, lane.track),
     ofInstrument(named),
     ...instrumentRanks(instrument, role),
     // A choir's "Bass" may be played on a bassoon. A tab's "Vocals" is only synthesised on a saxophone.

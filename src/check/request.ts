@@ -1,3 +1,7 @@
+import { InputError } from '../errors.js';
+import type { Score } from '../score/ir.js';
+import { clockTime } from '../words.js';
+
 export interface CheckRequest {
   readonly score: string;
   /** Files, or folders of stems. */
@@ -27,4 +31,33 @@ export interface CheckOptions {
   /** Reuses the analysis of unchanged audio. Off by default, and always off where a result grants completion. */
   readonly cache?: boolean;
   readonly onProgress?: (done: number, step: string) => void;
+}
+
+const anchorName = ({ bar, seconds }: Anchor): string => `--anchor ${bar}=${clockTime(seconds)}`;
+
+/** No bar is played faster than this. */
+const LEAST_BAR_SECONDS = 0.2;
+
+/** Refuses a place in the audio, or a fixed bar line, that no recording could satisfy. */
+export function refuseBadPlacing(
+  { score: path, fromSeconds = 0, toSeconds = Infinity, anchors = [] }: CheckRequest,
+  { bars }: Score,
+): void {
+  if (!(fromSeconds >= 0 && toSeconds >= fromSeconds + 1))
+    throw new InputError('--to must be at least a second after --from.');
+  const inOrder = anchors.toSorted((a, b) => a.bar - b.bar);
+  for (const [i, anchor] of inOrder.entries()) {
+    const before = inOrder[i - 1];
+    if (!bars[anchor.bar - 1])
+      throw new InputError(`${anchorName(anchor)}: ${path} has bars 1 to ${bars.length}, in played order.`);
+    if (!(anchor.seconds >= fromSeconds && anchor.seconds < toSeconds))
+      throw new InputError(`${anchorName(anchor)}: it lies outside --from and --to.`);
+    if (before && anchor.seconds < before.seconds + LEAST_BAR_SECONDS * Math.max(1, anchor.bar - before.bar))
+      throw new InputError(`${anchorName(anchor)}: it must come well after ${anchorName(before)}.`);
+  }
+}
+
+export function refuseAnchorsBeyond({ anchors = [] }: CheckRequest, audioSeconds: number): void {
+  const late = anchors.find(({ seconds }) => seconds >= audioSeconds);
+  if (late) throw new InputError(`${anchorName(late)}: the audio ends at ${clockTime(audioSeconds)}.`);
 }

@@ -1,18 +1,22 @@
-// Which audio file is analysed for what. Files are taken in the order of their digests, so their names and order do not matter.
+// Which audio file is analysed for what, and which is left with no track.
 import { resolve } from 'node:path';
 import { listAudioFiles } from '../audio/list.js';
 import { type Stem, type StemKind, stemsOf } from '../audio/stems.js';
+import type { Span } from '../dsp/trellis.js';
 import { InputError } from '../errors.js';
 import type { DrumFamily } from '../score/drums.js';
 import type { Score } from '../score/ir.js';
 import { type Lane, lanesOf, sameLane, selectLanes } from '../score/lanes.js';
-import type { Features, Needs } from './features.js';
+import { range } from '../stats.js';
+import type { Features, Needs } from './listen/features.js';
+import { peakDecibels } from './listen/loudness.js';
 import { METHOD } from './method.js';
-import { isPitchedInstrument, pairLanes } from './pairing.js';
+import { isVoice, pairLanes } from './pairing.js';
 import type { CheckRequest } from './request.js';
 
 export interface Take extends Stem {
-  readonly sha256: string;
+  /** Its index among the record's inputs. */
+  readonly input: number;
   readonly features: Features;
 }
 
@@ -33,10 +37,8 @@ const FAMILIES_OF: Partial<Record<StemKind, readonly DrumFamily[]>> = {
   cymbals: ['crash', 'ride'],
 };
 
-/** The drums that a stem holds. */
-export const familiesIn = ({ kind }: Stem): readonly DrumFamily[] =>
-  FAMILIES_OF[kind] ?? ['kick', 'snare', 'hat', 'tom', 'ride', 'crash'];
-export const isKitPiece = ({ kind }: Stem): boolean => kind in FAMILIES_OF;
+/** The drums that the stem of a piece of the kit holds. */
+export const piecesIn = ({ kind }: Stem): readonly DrumFamily[] | undefined => FAMILIES_OF[kind];
 
 /** With no AUDIO, the score's own backing track is the take. */
 export async function stemsFor({ score, audio, stems = [] }: CheckRequest): Promise<Stem[]> {
@@ -55,36 +57,44 @@ export function partsOf(score: Score, stems: readonly Stem[], request: CheckRequ
 }
 
 /** A piece of the kit is listened to even when the score lacks that drum: the score may be wrong to. */
-export function needsOf(stem: Stem, parts: readonly Part<Stem>[]): Needs | undefined {
+export function needsOf(stem: Stem, parts: readonly Part<Stem>[]): Needs {
   const own = parts.filter((part) => part.takes.includes(stem));
-  const isDrum = ({ lane }: Part<Stem>): boolean => lane.midi !== undefined;
-  const needs = { drums: own.some(isDrum) || (isKitPiece(stem) && parts.some(isDrum)), pitched: !own.every(isDrum) };
-  return needs.drums || needs.pitched || isLeftOut(stem, parts) ? needs : undefined;
+  return {
+    drums: own.some(isDrum) || (piecesIn(stem) !== undefined && parts.some(isDrum)),
+    pitched: !own.every(isDrum),
+  };
 }
 
-/** A score with this many pitched tracks is an arrangement, not one player's part. */
-const ARRANGEMENT_TRACKS = 3;
+const isDrum = ({ lane }: Part<Stem>): boolean => lane.midi !== undefined;
 
-/** The stem of an instrument that a whole arrangement should have a track for. Tabs often leave out the voice. */
-function isLeftOut(stem: Stem, parts: readonly Part<Stem>[]): boolean {
-  const pitched = parts.filter(({ lane }) => lane.midi === undefined);
-  const used = pitched.flatMap((part) => part.takes);
-  const isSplitUp = stem.kind === 'guitar' && used.some(({ kind }) => kind === 'lead' || kind === 'rhythm');
-  return (
-    pitched.length >= ARRANGEMENT_TRACKS &&
-    parts.every((part) => part.asked) &&
-    isPitchedInstrument(stem) &&
-    !used.includes(stem) &&
-    !isSplitUp
-  );
+export interface LeftOutStem {
+  readonly input: number;
+  /** Tabs often leave out the voice. */
+  readonly isVoice: boolean;
+  readonly fromSeconds: number;
 }
 
-export function leftOutStems(takes: readonly Take[], parts: readonly Part[]): string[] {
-  const loudest = Math.max(...takes.map((take) => take.features.level));
-  return takes
-    .filter((take) => isLeftOut(take, parts) && take.features.level > 10 * METHOD.density.emptyStem * loudest)
-    .map(
-      (take) =>
-        `No track is paired with the ${take.kind === 'unknown' ? take.name : take.kind} stem. Write that part, or name the lanes to judge with --lane.`,
-    );
+/** Whether a stem holds an instrument of its own that no lane is paired with, and is not other stems over again. */
+function isLeftOut(stem: Take, takes: readonly Take[], parts: readonly Part[]): boolean {
+  if (parts.some((part) => part.takes.includes(stem))) return false;
+  if (stem.kind === 'drums' || stem.kind === 'other_kit' || piecesIn(stem)) return !parts.some(isDrum);
+  const isSplitUp = stem.kind === 'guitar' && takes.some(({ kind }) => kind === 'lead' || kind === 'rhythm');
+  return !isSplitUp && stem.kind !== 'mix' && stem.kind !== 'no_drums';
+}
+
+/** The stems that play during the song, and that no track explains. */
+export function leftOutStems(takes: readonly Take[], parts: readonly Part[], { from, to }: Span): LeftOutStem[] {
+  const { soundingDecibels, soundingSeconds } = METHOD.density;
+  const loudest = Math.max(...takes.map((take) => take.features.loudness.level));
+  return takes.flatMap((take) => {
+    const { loudness } = take.features;
+    const under = 20 * Math.log10(loudness.level / loudest);
+    const seconds = range(Math.ceil(to - from)).map((i) => from + i);
+    const playing = isLeftOut(take, takes, parts)
+      ? seconds.filter((at) => under + peakDecibels(loudness, at, at + 0.99) > soundingDecibels)
+      : [];
+    return playing.length < soundingSeconds
+      ? []
+      : [{ input: take.input, isVoice: isVoice(take), fromSeconds: playing[0] }];
+  });
 }

@@ -1,9 +1,12 @@
 // A check's record, for a person.
 import { basename } from 'node:path';
-import type { CheckRecord, JudgedLane } from '../evidence/check-record.js';
+import type { CheckRecord, JudgedLane, JudgedNote } from '../evidence/check-record.js';
+import { placingOptions } from '../evidence/placing.js';
+import { drumName } from '../score/drums.js';
 import { laneLabel } from '../score/lanes.js';
 import { positionLabel } from '../score/position.js';
-import { clockTime, plural } from '../words.js';
+import { barAt } from '../score/time.js';
+import { clockTime, disputeTally, plural } from '../words.js';
 import { table } from './output.js';
 
 const MOST_LISTED = 40;
@@ -47,12 +50,17 @@ function disputes({ lanes, bars }: CheckRecord): string[] {
   const all = lanes.flatMap((lane) => {
     const named = (pitch?: number): string =>
       lane.midi === undefined && pitch !== undefined ? `${pitchName(pitch)} ` : '';
+    const instead = ({ heardInstead, alternative }: JudgedNote): string => {
+      if (alternative?.op === 'move')
+        return `; it is played at ${positionLabel(barAt(bars, alternative.to ?? 0), alternative.to ?? 0)}`;
+      return heardInstead ? `; ${named(heardInstead) || `the ${drumName(heardInstead)} `}sounds` : '';
+    };
     const absent = lane.notes.filter((note) => note.status === 'absent');
     return [
       ...absent.map((note) => ({
         ...note,
         lane,
-        what: `${named(note.pitch)}written, not played${note.heardInstead ? `; ${named(note.heardInstead)}sounds` : ''}`,
+        what: `${named(note.pitch)}written, not played${instead(note)}`,
       })),
       ...lane.unwritten.map((note) => ({ ...note, lane, what: `${named(note.pitch)}played, not written` })),
     ];
@@ -79,16 +87,19 @@ function disputes({ lanes, bars }: CheckRecord): string[] {
 }
 
 export function describeCheck(record: CheckRecord): string {
-  const { verdict, totals, reasons, notJudged, id } = record;
+  const { verdict, totals, reasons, remarks = [], notJudged, id, request } = record;
+  const placing = placingOptions(request);
   return [
     clockLine(record),
+    ...(placing ? [`Placed by ${placing}.`] : []),
     controlsLine(record),
     '',
     laneTable(record),
     ...(notJudged.length ? [`Not judged, as no given audio holds them: ${notJudged.map(laneLabel).join(', ')}.`] : []),
+    ...remarks,
     ...disputes(record),
     '',
-    `${verdict.toUpperCase()}, with ${totals.disputed} of ${totals.judged} notes disputed and ${totals.unclear} unclear`,
+    `${verdict.toUpperCase()}, with ${disputeTally(totals)} and ${totals.unclear} unclear. Expect about ${totals.expectedWrong} wrong.`,
     ...reasons.map((reason) => `  ${reason}`),
     `Evidence: ${id}`,
   ].join('\n');

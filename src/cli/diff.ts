@@ -6,6 +6,7 @@ import { drumName } from '../score/drums.js';
 import type { Bar } from '../score/ir.js';
 import { laneLabel } from '../score/lanes.js';
 import { barLabel } from '../score/position.js';
+import { disputeTally } from '../words.js';
 import { print, printJson, table } from './output.js';
 
 /** The JSON has them all. */
@@ -64,7 +65,7 @@ function describe({ totals, bars, changes, effects, evidence }: Diff): string {
 }
 
 const checkedLine = (which: string, { id, verdict, totals }: Checked): string =>
-  `${which}: ${verdict}, with ${totals.disputed} of ${totals.judged} notes disputed (${id}).`;
+  `${which}: ${verdict}, with ${disputeTally(totals)} (${id}).`;
 
 export function define(command: Command): void {
   command

@@ -18,6 +18,8 @@ interface Place {
 const WIDE_STEPS = 64;
 /** How far under the best value the window may lie. With no bound it falls behind the path of a long song. */
 const MOST_LAG = 32;
+/** A path that skips ahead in the score costs little, and would hold the window back. So it moves on at least this fast. */
+const LEAST_PACE = { playing: 0.6, resting: 0.9 };
 
 /** The best path. It may begin and end anywhere in the audio, and anywhere in the score at the audio's two ends. */
 export function align(gains: Matrix, steps: readonly Step[], windowFrames: number): Path {
@@ -34,13 +36,16 @@ export function align(gains: Matrix, steps: readonly Step[], windowFrames: numbe
 
   const boundaries: Boundary[] = [];
   let end = { boundary: 0, frame: margin, value: UNREACHED };
+  let guide = 0;
   trellis.open(windowAround(0, 1));
   for (const [index, step] of steps.entries()) {
     trellis.begin(margin);
     trellis.jump(step);
     boundaries.push(trellis.boundary());
     // A repeated verse fits in several places. The window stays with the first, which leaves room for the rest.
-    trellis.advance(step, windowAround(trellis.nearBest(0, Math.min(4 + index / 16, MOST_LAG)).frame, index + 1));
+    const best = trellis.nearBest(0, Math.min(4 + index / 16, MOST_LAG)).frame;
+    guide = Math.max(best, guide + step.frames * LEAST_PACE[step.cues.length ? 'playing' : 'resting']);
+    trellis.advance(step, windowAround(guide, index + 1));
     const leaving = trellis.nearBest(index === steps.length - 1 ? margin : margin + gains.columns, 0);
     if (leaving.value >= end.value) end = { ...leaving, boundary: index + 1 };
   }

@@ -50,6 +50,10 @@ const PACES = Float64Array.from({ length: MOVE.state }, (_, state) => TEMPO_STAT
 
 export const lengthOf = (step: Step, state: number): number => Math.max(1, Math.round(step.frames * PACES[state]));
 
+/** The cost of a step that is `change` times as slow as the one before it. */
+export const changeCost = ({ stiffness, holdCost }: Step, change: number): number =>
+  Math.min(holdCost, stiffness * (Math.log(change) / Math.log(TEMPO_STATE_RATIO)) ** 2);
+
 /** Frames count from `margin` before the audio, so that a step may hang over either end. */
 export class Trellis {
   readonly #arena = new Arena();

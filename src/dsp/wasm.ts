@@ -4,20 +4,27 @@ import { packagedFile } from '../project.js';
 import { type Matrix, matrix, roundUp, rowOf } from './matrix.js';
 
 type KernelName =
+  | 'addProducts'
   | 'addRadialKernel'
   | 'addScaled'
   | 'advance'
   | 'bandLevels'
   | 'centrePoints'
+  | 'compress'
+  | 'convolve'
   | 'decimate'
   | 'earliestNearBest'
+  | 'fromBytes'
   | 'heapBase'
   | 'hold'
   | 'novelty'
+  | 'passWhereActive'
   | 'ridgeFactor'
   | 'ridgeSolve'
   | 'skip'
   | 'stftBands'
+  | 'toBytes'
+  | 'transpose'
   | 'updateActivations'
   | 'updateTemplates';
 export type Kernels = Record<KernelName, (...numbers: number[]) => number> & { memory: WebAssembly.Memory };
@@ -80,6 +87,10 @@ export class Arena {
 
   ints(address: number, count: number): Int32Array {
     return new Int32Array(this.kernels.memory.buffer, address, count);
+  }
+
+  bytes(address: number, count: number): Uint8Array {
+    return new Uint8Array(this.kernels.memory.buffer, address, count);
   }
 
   shorts(address: number, count: number): Uint16Array {

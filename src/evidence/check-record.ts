@@ -1,6 +1,7 @@
 // What `check` measured. Times are seconds from the start of the audio.
 import { z } from 'zod';
 import { barSchema } from '../score/ir.js';
+import { CAUSE_WORDS, type Cause } from './causes.js';
 import { commonFields, verdictSchema } from './common.js';
 
 const count = z.int().nonnegative();
@@ -17,13 +18,28 @@ const placedBarSchema = barSchema.omit({ number: true, section: true }).extend({
   anchored: z.boolean().describe('Whether heard notes hold this bar in place'),
 });
 
+const causeSchema = z.enum(Object.keys(CAUSE_WORDS) as Cause[]);
+
+const alternativeSchema = z.object({
+  op: z.enum(['remove', 'repitch', 'move']),
+  to: z.number().optional().describe('The pitch or drum for repitch, and the position in quarters for move'),
+  confidence: z.number(),
+});
+
+const presence = z
+  .number()
+  .optional()
+  .describe('The probability that it is played here, in a tab with about one note in ten wrong');
+
 const noteSchema = z.object({
   bar: z.int().positive(),
   quarter: z.number(),
   pitch: z.int(),
   seconds: z.number().describe('Its onset where one was found, else where the clock puts it'),
   status: z.enum(['heard', 'absent', 'unclear']),
-  presence: z.number().optional().describe('How well the audio bears the note out, from 0 to 1'),
+  presence,
+  cause: causeSchema.optional().describe('Why an unclear note is unclear'),
+  alternative: alternativeSchema.optional().describe('The likeliest correction of an absent note'),
   residualMs: z.number().optional().describe('Onset minus clock'),
   heardInstead: z.int().optional().describe('The pitch or drum that sounds in place of an absent note'),
 });
@@ -32,8 +48,9 @@ const unwrittenSchema = z.object({
   bar: z.int().positive(),
   seconds: z.number(),
   quarter: z.number(),
+  quarters: z.number().optional().describe('How long it sounds'),
   pitch: z.int().optional(),
-  presence: z.number().optional(),
+  presence,
 });
 
 const laneSchema = z.object({
@@ -72,6 +89,10 @@ const gapSchema = z.object({
   bar: z.int().positive().describe('The first extra bar, or the bar that the missing playing comes before'),
   bars: z.number().positive(),
   seconds: z.number(),
+  between: z
+    .tuple([z.int(), z.int()])
+    .optional()
+    .describe('Where bars are alike: the first and last that the missing playing could come before'),
 });
 
 export const checkRecordSchema = z.object({
@@ -87,11 +108,24 @@ export const checkRecordSchema = z.object({
       .optional()
       .describe('The --anchor bar lines, in played order'),
   }),
-  totals: z.object({ judged: count, heard: count, absent: count, unclear: count, unwritten: count, disputed: count }),
+  totals: z.object({
+    judged: count,
+    heard: count,
+    absent: count,
+    unclear: count,
+    unwritten: count,
+    disputed: count,
+    expectedWrong: z.number().optional().describe('The sum of the doubt, about written notes and unwritten ones'),
+  }),
+  remarks: z.array(z.string()).optional().describe('What was not judged, and what else was noticed'),
   fit: z.object({ match: z.number(), chance: z.number(), ratio: z.number() }).describe("The take's own score"),
   bars: z.array(placedBarSchema),
   endSeconds: z.number().describe('Where the last bar ends'),
   gaps: z.array(gapSchema).describe('Whole bars of score or of playing that are left unexplained'),
+  offsets: z
+    .array(z.object({ input: inputIndex, seconds: z.number() }))
+    .optional()
+    .describe('Stems that run behind the clock. The times of their notes are their own'),
   controls: z.array(controlSchema),
   lanes: z.array(laneSchema),
   notJudged: z.array(z.object({ ...laneId, reason: z.string() })).describe('Lanes asked for that no given audio holds'),

@@ -1,11 +1,12 @@
 // Whether supported records, taken together, say all that an item asks. Pure functions of the records.
-import { disputedIn as disputedInLane } from '../check/lane-verdict.js';
+import { disputedIn as disputedInLane } from '../check/decide/lane-verdict.js';
 import { METHOD } from '../check/method.js';
 import type { CheckRecord, JudgedLane } from '../evidence/check-record.js';
 import type { EvidenceRecord } from '../evidence/record.js';
 import { narrowing } from '../evidence/verify-record.js';
 import { type LaneId, laneLabel, namesLane } from '../score/lanes.js';
 import { sumOf } from '../stats.js';
+import { disputeTally } from '../words.js';
 import type { Pins } from './item.js';
 import { type Fault, FRESH_RECORD, names } from './subject.js';
 
@@ -72,7 +73,7 @@ function limitFaults(pins: Pins, asked: readonly JudgedLane[], records: readonly
   const [disputed, written] = [disputedIn(asked), notesIn(asked)];
   const most = Math.min(pins.maxDisputed ?? Infinity, Math.floor((Math.max(written, 1) * percent) / 100 + 1e-9));
   if (disputed <= most) return [];
-  const reason = `Disputed notes in the item's lanes: ${disputed} of ${written}, where it allows ${most}.`;
+  const reason = `The item's lanes have ${disputeTally({ disputed, judged: written })}, where it allows ${most}.`;
   return [{ reason, until: `at least ${disputed - most} more of the disputed notes are corrected` }];
 }
 

@@ -78,6 +78,7 @@ export async function pin(request: PinRequest, project: string): Promise<Pins> {
   const sha256 = await scoreSha256(request.score);
   const score = await (await import('../score/read.js')).readScore(request.score);
   selectLanes(score, [...lanes, ...stems.map(({ lane }) => lane)], request.score);
+  (await import('../check/request.js')).refuseBadPlacing({ ...request, audio }, score);
   const laneSizes = lanesOf(score).map(({ track, midi, notes }) => ({ track, midi, notes: notes.length }));
   return {
     kind: request.reharmonise ? 'reharmonise' : 'check',

@@ -20,7 +20,7 @@ export interface Reported {
   readonly bytes: number;
   /** `stale` when an input has changed, whatever the record says. */
   readonly verdict: Verdict | 'stale';
-  /** For example "27 of 257 notes disputed". */
+  /** For example "27 disputes in 257 written notes". */
   readonly tally: string;
   /** The inputs that have changed or gone, which the page neither shows nor plays. */
   readonly leftOut: readonly string[];

@@ -4,7 +4,7 @@ import type { Verdict } from '../evidence/common.js';
 import type { EvidenceRecord } from '../evidence/record.js';
 import { drumName } from '../score/drums.js';
 import type { LaneId } from '../score/lanes.js';
-import { clockTime, counted, figure } from '../words.js';
+import { clockTime, counted, disputeTally, figure } from '../words.js';
 import { type Html, html } from './html.js';
 
 export type Tone = Verdict | 'stale' | 'neutral';
@@ -45,7 +45,7 @@ export const mark = (status: Status): Html =>
 /** What stands beside a verdict, wherever one is shown. */
 export function tallyOf(record: EvidenceRecord): string {
   if (record.kind === 'check') {
-    return `${figure(record.totals.disputed)} of ${counted(record.totals.judged, 'note')} disputed`;
+    return disputeTally(record.totals);
   }
   if (!record.exports.length) return 'no export could be judged';
   const disputed = record.exports.flatMap(({ proofs }) => proofs.flatMap(({ differences }) => differences)).length;

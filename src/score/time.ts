@@ -12,7 +12,8 @@ export function indexAt(items: readonly { readonly quarter: number }[], quarter:
   return low;
 }
 
-export const barAt = (bars: readonly Bar[], quarter: number): Bar => bars[indexAt(bars, quarter)];
+export const barAt = <T extends Pick<Bar, 'quarter'>>(bars: readonly T[], quarter: number): T =>
+  bars[indexAt(bars, quarter)];
 
 export const quartersOfMeter = ([beats, unit]: readonly [number, number]): number => (4 * beats) / unit;
 

@@ -62,7 +62,9 @@ describe('for a person', () => {
       expect.stringMatching(/^Drums:kick +drums.wav( +\d+){2} +0 +\d+ +0 .* supported$/),
       expect.stringMatching(/^Drums:snare +drums.wav( +\d+){2} +1 +\d+ +1 .* supported$/),
       expect.stringMatching(/^Drums:closed hat +drums.wav( +\d+){2} +0 +\d+ +0 .* supported$/),
-      expect.stringMatching(/^SUPPORTED, with 2 of 112 notes disputed/),
+      expect.stringMatching(
+        /^SUPPORTED, with 2 disputes in 112 written notes and \d+ unclear. Expect about 2(\.\d)? wrong/,
+      ),
     ]);
     expect(readdirSync(join(cwd, 'evidence'))).toEqual([`${/^Evidence: (ev-\w{12})$/m.exec(stdout)?.[1]}.json`]);
   });

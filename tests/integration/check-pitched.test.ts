@@ -73,11 +73,42 @@ test.for([432, 450])('a take tuned to %i Hz is supported', async (hz) => {
 
 const isOdd = (index: number) => index % 6 === 3;
 
-test('a bent note is disputed only where the score does not mark it', async () => {
-  const audio = { 'piano.wav': takeOf(changed(({ pitch }, i) => isOdd(i) && { pitch: pitch + 2 })).wav };
+test('a bend is heard where the score marks it and it sounds its written pitch', async () => {
+  const bent = notes.flatMap((note, i) =>
+    isOdd(i)
+      ? [
+          { ...note, quarters: 0.4 },
+          { ...note, quarter: note.quarter + 0.4, quarters: 0.6, pitch: note.pitch + 2 },
+        ]
+      : [note],
+  );
+  const audio = { 'piano.wav': takeOf({ ...song, tracks: [{ ...song.tracks[0], notes: bent }] }).wav };
   const marked = changed((_, i) => isOdd(i) && { glide: true });
   expect(await checked(marked, audio)).toMatchObject({ verdict: 'supported', totals: { disputed: 0 } });
-  expect((await checked(song, audio)).verdict).toBe('refuted');
+  expect(await checked(song, audio)).toMatchObject({
+    verdict: 'refuted',
+    reasons: expect.arrayContaining([expect.stringMatching(/[56] more played but not written/)]),
+  });
+});
+
+test.for(['glide', 'roll'])('a wrong pitch is absent though it is marked %s', async (mark) => {
+  const record = await checked(
+    changed(({ pitch }, i) => isOdd(i) && { pitch: pitch - 2, [mark]: true }),
+    { 'piano.wav': take.wav },
+  );
+  expect(record.lanes[0].notes.map(({ status }) => status === 'absent')).toEqual(notes.map((_, i) => isOdd(i)));
+  expect(record.verdict).toBe('refuted');
+});
+
+test.for([
+  [0.5, /ring on through the rests/],
+  [2, /stop well before their written ends/],
+] as const)('a line whose notes are written %f times their length is in doubt', async ([times, reason]) => {
+  const flute = (score: Score): Score => ({ ...score, tracks: [{ ...score.tracks[0], program: 73 }] });
+  const record = await checked(flute(changed(({ quarters }) => ({ quarters: times * quarters }))), {
+    'piano.wav': takeOf(flute(song)).wav,
+  });
+  expect(record).toMatchObject({ verdict: 'inconclusive', reasons: [expect.stringMatching(reason)] });
 });
 
 test('a dead note, which is only a click, is heard only where the score marks it', async () => {

@@ -28,9 +28,12 @@ describe('reharm report', () => {
   test('writes one file, with the count of disputed notes beside "supported", and no path of this machine', async () => {
     const { cwd, id } = await project('supported');
     const { code, stdout } = await reharm(['report', id, '--out', 'out/page.html', '--json'], { cwd });
-    expect([code, JSON.parse(stdout)]).toMatchObject([0, { verdict: 'supported', tally: '2 of 12 notes disputed' }]);
+    expect([code, JSON.parse(stdout)]).toMatchObject([
+      0,
+      { verdict: 'supported', tally: '2 disputes in 12 written notes' },
+    ]);
     const page = readFileSync(join(cwd, 'out/page.html'), 'utf8');
-    expect(headline(page)).toBe('✓Supported 2 of 12 notes disputed');
+    expect(headline(page)).toBe('✓Supported 2 disputes in 12 written notes');
     expect(tapesIn(page)).toEqual(['1', '2', 'mix']);
     expect([page.includes(cwd), page.includes(MARKUP)]).toEqual([false, false]);
   });
@@ -137,7 +140,7 @@ describe('reharm serve', () => {
   test('shows each record by its standing now', async () => {
     const { cwd, id, get, status, edit } = await served();
     const overview = async () => `${(await get('/')).body}`.split('<main>')[1].replace(/<[^>]+>/g, ' ');
-    expect(await overview()).toMatch(/refuted\s+2 of 12 notes disputed/);
+    expect(await overview()).toMatch(/refuted\s+2 disputes in 12 written notes/);
     rmSync(join(cwd, 'bass.wav'));
     expect(await overview()).toMatch(/stale.*bass\.wav/s);
     edit();

@@ -94,7 +94,7 @@ export function folderWith(files: Record<string, Score | Uint8Array | string>) {
 export function checked(
   score: Score,
   audio: Record<string, Uint8Array>,
-  request: Pick<CheckRequest, 'lanes'> = {},
+  request: Omit<CheckRequest, 'score' | 'audio'> = {},
   options: CheckOptions = {},
 ) {
   const folder = folderWith({ 'tab.json': score, ...audio });

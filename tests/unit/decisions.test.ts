@@ -1,61 +1,18 @@
 import { describe, expect, test } from 'vitest';
-import { clockOf } from '../../src/check/clock/clock.js';
-import { gradeControls } from '../../src/check/controls.js';
-import { type FoundGap, findGaps } from '../../src/check/gaps.js';
-import type { LaneHearing, NoteHearing } from '../../src/check/hearing.js';
-import { judgedLane } from '../../src/check/lane-verdict.js';
-import type { Heard } from '../../src/check/listen.js';
-import { timedLane } from '../../src/check/timed.js';
-import { decide, type Measurements } from '../../src/check/verdict.js';
-import type { Control } from '../../src/evidence/check-record.js';
-import type { Bar } from '../../src/score/ir.js';
+import { gradeControls } from '../../src/check/align/controls.js';
 import { range } from '../../src/stats.js';
-
-const barsOf = (count: number): Bar[] =>
-  range(count).map((i) => ({ number: i + 1, written: i + 1, quarter: 4 * i, quarters: 4, meter: [4, 4] }));
-const snareAt = (quarter: number) => ({
-  bar: 1 + Math.floor(quarter / 4),
-  quarter,
-  quarters: 0.25,
-  pitch: 38,
-  velocity: 90,
-});
-
-const HEARD = { status: 'heard', presence: 0.95 } as const;
-const ABSENT = { status: 'absent', presence: 0.05 } as const;
-const LIKELY_ABSENT = { status: 'absent', presence: 0.3 } as const;
-const UNCLEAR = { status: 'unclear', presence: 0.5 } as const;
-const NO_WORDS = { strays: [], doubts: [], faults: [], remarks: [] };
-
-interface Snare extends Partial<Pick<LaneHearing, 'chance' | 'doubts' | 'faults' | 'remarks'>> {
-  written?: number;
-  /** So many of the notes are heard as this. They lie `stride` notes apart. */
-  odd?: [number, NoteHearing];
-  stride?: number;
-  unwritten?: number;
-  gapSeconds?: number;
-  lateMs?: (note: number) => number;
-  clockHolds?: boolean;
-}
-
-/** A lane of quarter notes, judged. */
-function snare(given: Snare = {}) {
-  const { written = 100, odd = [0, HEARD], stride = 7, unwritten = 0, gapSeconds = 0.5, lateMs = () => 0 } = given;
-  const notes = range(written).map((i) => ({ ...snareAt(i), seconds: i * gapSeconds, endSeconds: 0, placed: true }));
-  const odds = new Set(range(odd[0]).map((i) => (i * stride) % written));
-  const heard = notes.map(({ seconds }, i) =>
-    odds.has(i) ? odd[1] : { ...HEARD, onsetSeconds: seconds + lateMs(i) / 1000 },
-  );
-  const strays = range(unwritten).map((i) => ({
-    bar: i + 1,
-    quarter: 4 * i + 0.5,
-    seconds: (4 * i + 0.5) * gapSeconds,
-    presence: 0.9,
-  }));
-  const id = { track: 'Drums', midi: 38 };
-  const hearing = { ...id, ...NO_WORDS, ...given, notes: heard };
-  return judgedLane({ ...id, notes, judged: true }, hearing, strays, [1], given.clockHolds ?? true);
-}
+import {
+  ABSENT,
+  decided,
+  HEARD,
+  LIKELY_ABSENT,
+  type Made,
+  type MadeLane,
+  onTime,
+  strayAt,
+  UNCLEAR,
+  withPresence,
+} from '../support/measured.js';
 
 describe('a control', () => {
   const take = { match: 0.8, chance: 0.2 };
@@ -90,38 +47,95 @@ describe('a control', () => {
   });
 });
 
+const laneOf = (made: MadeLane, rest: Made = {}) => decided({ lanes: [made, { written: 100 }], ...rest }).lanes[0];
+
+describe('a note', () => {
+  test.for([
+    [withPresence(0.95), { status: 'heard', presence: 0.95 }],
+    [withPresence(0.7), { status: 'unclear', presence: 0.7, cause: 'faint' }],
+    [withPresence(0.7, 'masked', 'short'), { status: 'unclear', cause: 'masked' }],
+    [withPresence(0.2, 'masked'), { status: 'absent', presence: 0.2, alternative: { op: 'remove', confidence: 0.8 } }],
+    [withPresence(0.2, 'no-treble'), { status: 'unclear', presence: 0.2, cause: 'no-treble' }],
+    [withPresence(0.99, 'other-sound'), { status: 'unclear', presence: 0.99, cause: 'other-sound' }],
+    [withPresence(0.99, 'silent-stem'), { status: 'unclear', cause: 'silent-stem' }],
+    [
+      { ...ABSENT, instead: { ...strayAt(10, 0.9, 36), isMoved: false } },
+      { heardInstead: 36, alternative: { op: 'repitch', to: 36, confidence: 0.9 } },
+    ],
+    [{ ...ABSENT, instead: { ...strayAt(10.26), isMoved: true } }, { alternative: { op: 'move', to: 0.5 } }],
+  ] as const)('heard as %j is %j, and keeps its probability', ([hearing, note]) => {
+    expect(laneOf({ odd: [1, hearing] }).notes[0]).toMatchObject({ ...note, presence: hearing.presence });
+  });
+
+  test.for([
+    [10.13, 0.25],
+    [10.17, 0.3333],
+    [11.99, 4],
+  ])('that is unwritten at %f s has its pitch, its length and the position %f', ([seconds, quarter]) => {
+    const strays = [{ seconds, endSeconds: seconds + 0.52, pitch: 64, presence: 0.8 }];
+    expect(laneOf({ track: 'Lead', strays }).unwritten).toEqual([
+      { bar: quarter < 4 ? 1 : 2, seconds, quarter, quarters: 1, pitch: 64, presence: 0.8 },
+    ]);
+  });
+});
+
 describe('a lane', () => {
-  test.for<[string, string | undefined, Snare]>([
+  test.for<[string, string | undefined, MadeLane, RegExp?]>([
     ['all heard', 'supported', {}],
     ['a tenth disputed', 'supported', { odd: [5, ABSENT], unwritten: 5 }],
-    ['just over a tenth disputed', 'inconclusive', { odd: [5, ABSENT], unwritten: 6 }],
-    ['a fifth surely absent', 'refuted', { odd: [20, ABSENT] }],
-    ['a fifth more played', 'refuted', { unwritten: 20 }],
-    ['a half only likely absent', 'inconclusive', { odd: [50, LIKELY_ABSENT] }],
+    [
+      'just over a tenth disputed',
+      'inconclusive',
+      { odd: [5, ABSENT], unwritten: 6 },
+      /^5 of its 100 notes not played, and 6 more .* in bars 1–6 and 8/,
+    ],
+    ['a fifth surely absent', 'refuted', { odd: [20, ABSENT] }, /^20 of its 100 notes/],
+    ['a fifth more played', 'refuted', { unwritten: 20 }, /20 more played but not written, in bars 1–20/],
+    ['a half only likely absent', 'inconclusive', { odd: [50, LIKELY_ABSENT] }, /^50 of its 100/],
     ['a fifth unclear', 'supported', { odd: [20, UNCLEAR] }],
-    ['just over a fifth unclear', 'inconclusive', { odd: [21, UNCLEAR] }],
+    [
+      'just over a fifth unclear',
+      'inconclusive',
+      { odd: [21, withPresence(0.8, 'masked')], stride: 1 },
+      /in bars 1–6. The cause is a louder instrument/,
+    ],
     ['12 notes, one absent', 'supported', { written: 12, odd: [1, ABSENT] }],
-    ['12 notes, two absent', 'inconclusive', { written: 12, odd: [2, ABSENT] }],
+    ['12 notes, two absent', 'inconclusive', { written: 12, odd: [2, ABSENT] }, /^2 of its 12/],
     ['11 notes', undefined, { written: 11 }],
-    ['no notes, and much playing', 'refuted', { written: 0, unwritten: 12 }],
-    ['every note 50 ms early', 'inconclusive', { lateMs: () => -50 }],
-    ['a clock that failed', 'inconclusive', { clockHolds: false }],
-    ['a doubt', 'inconclusive', { doubts: ['Only bleed.'] }],
-    ['a fault', 'refuted', { faults: ['An octave off.'] }],
-    ['a remark', 'supported', { remarks: ['One instrument.'] }],
-  ])('with %s is %s', ([, verdict, given]) => {
-    const lane = snare(given);
+    [
+      'no notes, and much playing',
+      'refuted',
+      { written: 0, unwritten: 12 },
+      /played 12 times, in bars 1–12, and the score never/,
+    ],
+    ['every note 50 ms early', 'inconclusive', { lateMs: () => -50 }, /50 ms earlier/],
+    [
+      'hits of another drum',
+      'inconclusive',
+      { findings: [{ kind: 'other-drum', family: 'ride', notes: [0, 9] }] },
+      /like a ride, in bars 1 and 3/,
+    ],
+    ['another key', 'refuted', { findings: [{ kind: 'transposed', semitones: -12, notes: [] }] }, /an octave lower/],
+  ])('with %s is %s', ([, verdict, given, reason]) => {
+    const lane = laneOf(given);
     expect(lane.verdict).toBe(verdict);
-    if (verdict && verdict !== 'supported') expect(lane.reasons).not.toEqual([]);
+    expect(lane.reasons.slice(0, 1)).toEqual(reason ? [expect.stringMatching(reason)] : []);
+  });
+
+  test('on a clock that failed is inconclusive', () => {
+    expect(laneOf({}, { control: 'failed' })).toMatchObject({
+      verdict: 'inconclusive',
+      reasons: [expect.stringMatching(/controls/)],
+    });
   });
 
   test('has the residuals of its heard notes, negative when early', () => {
-    expect(snare({ lateMs: (i) => [-15, -10, -5, 0, 30][i % 5] }).residualMs).toEqual({ median: -5, iqr: 10, mad: 5 });
-    expect(snare({ odd: [100, ABSENT] }).residualMs).toBeNull();
+    expect(laneOf({ lateMs: (i) => [-15, -10, -5, 0, 30][i % 5] }).residualMs).toEqual({ median: -5, iqr: 10, mad: 5 });
+    expect(laneOf({ odd: [100, ABSENT] }).residualMs).toBeNull();
   });
 
   test('counts both directions, and the share of time near a hit', () => {
-    expect(snare({ odd: [2, ABSENT], unwritten: 3 }).density).toEqual({
+    expect(laneOf({ odd: [2, ABSENT], unwritten: 3 }).density).toEqual({
       written: 100,
       detected: 101,
       matched: 98,
@@ -130,131 +144,215 @@ describe('a lane', () => {
     });
   });
 
-  test.for<[Snare, string | undefined]>([
+  test.for<[MadeLane, string | undefined]>([
     [{ chance: 0.7 }, undefined],
     [{ chance: 0.8 }, 'It matches 100 % where chance gives 80 %.'],
-    [{ gapSeconds: 0.1 }, undefined],
-    [{ gapSeconds: 0.04 }, 'It matches 100 % where chance gives 100 %.'],
+    [{ notesPerBar: 20 }, undefined],
+    [{ notesPerBar: 50 }, 'It matches 100 % where chance gives 100 %.'],
     [{ odd: [86, UNCLEAR] }, 'Only 14 of its 100 notes were found.'],
   ])('is guarded against density (%j)', ([given, guard]) => {
-    const { density, verdict } = snare(given);
+    const { density, verdict } = laneOf(given);
     expect(density.guards).toEqual(guard ? [guard] : []);
     expect(verdict).toBe(guard ? 'inconclusive' : 'supported');
   });
 });
 
 describe('a record', () => {
-  const control = (outcome: Control['outcome']) => [
-    { kind: 'shuffled', label: 'a shuffle', ratio: 2, separation: 1.2, outcome },
-  ];
-  const gap = (kind: FoundGap['kind'], certain: boolean) => [
-    { kind, bar: 7, bars: 1, seconds: 12, certain, span: { from: 12, to: 14 } },
-  ];
-  const lanes = (...given: Snare[]) => given.map(snare);
-  const clean = { bars: barsOf(250), lanes: lanes({}), controls: control('passed'), gaps: [], unseen: 0, doubts: [] };
+  const late = (isPadded: boolean) => ({ alignment: { offsets: [{ input: 1, seconds: 0.5, isPadded }] } });
+  const bass = (isVoice: boolean) => ({ leftOut: [{ input: 2, isVoice, fromSeconds: 12 }] });
 
-  test.for<[string, string, Partial<Measurements>, RegExp]>([
-    ['nothing wrong', 'supported', {}, /^0 notes of 100 are disputed/],
-    ['4 % disputed', 'supported', { lanes: lanes({ odd: [4, ABSENT] }) }, /^4 notes of 100 are disputed/],
-    ['5 % disputed', 'inconclusive', { lanes: lanes({ odd: [5, ABSENT] }) }, /the limit is 4 %/],
-    ['9 % surely disputed', 'refuted', { lanes: lanes({ odd: [9, ABSENT] }) }, /the limit is 4 %/],
-    ['9 % likely disputed', 'inconclusive', { lanes: lanes({ odd: [9, LIKELY_ABSENT] }) }, /the limit is 4 %/],
-    ['a small lane of absent notes', 'refuted', { lanes: lanes({}, { written: 11, odd: [11, ABSENT] }) }, /limit/],
+  test.for<[string, string, Made, RegExp]>([
+    ['nothing wrong', 'supported', {}, /^0 of 100 written notes not played, and 0 more/],
+    ['3.5 % disputed', 'supported', { lanes: [{ written: 400, odd: [14, ABSENT] }] }, /^14 of 400/],
+    [
+      '4 % disputed, of too few notes to be sure',
+      'inconclusive',
+      { lanes: [{ written: 50, odd: [2, ABSENT] }] },
+      /not surely kept/,
+    ],
+    ['5 % disputed', 'inconclusive', { lanes: [{ odd: [5, ABSENT] }] }, /The limit is 4 in all \(4 %\)/],
+    ['9 % surely disputed', 'refuted', { lanes: [{ odd: [9, ABSENT] }] }, /The limit is 4 in all/],
+    ['9 % likely disputed', 'inconclusive', { lanes: [{ odd: [9, LIKELY_ABSENT] }] }, /The limit is 4 in all/],
+    [
+      'a small lane of absent notes',
+      'refuted',
+      { lanes: [{}, { written: 11, notesPerBar: 1, odd: [11, ABSENT] }] },
+      /limit/,
+    ],
     [
       'one refuted lane',
       'refuted',
-      { lanes: lanes({ written: 1000 }, { written: 12, odd: [12, ABSENT] }) },
+      {
+        lanes: [
+          { written: 12, odd: [12, ABSENT] },
+          { written: 1000, notesPerBar: 16 },
+        ],
+      },
       /^Drums:snare/,
     ],
-    ['one doubtful lane', 'inconclusive', { lanes: lanes({}, { doubts: ['Only bleed.'] }) }, /Only bleed/],
-    ['a doubt of its own', 'inconclusive', { doubts: ['No bass track.'] }, /No bass track/],
-    ['disputes that crowd one bar', 'inconclusive', { lanes: lanes({ odd: [3, ABSENT], stride: 1 }) }, /lie in bar 1,/],
-    ['much that is unseen', 'inconclusive', { unseen: 10 }, /could take that past/],
-    ['11 notes', 'inconclusive', { lanes: lanes({ written: 11 }) }, /too few/],
+    [
+      'a small lane on a silent stem',
+      'inconclusive',
+      { lanes: [{ written: 4, findings: [{ kind: 'silent', notes: [0] }] }, {}] },
+      /only bleed, .* bar 1/,
+    ],
+    [
+      'disputes that crowd one bar',
+      'inconclusive',
+      { lanes: [{ notesPerBar: 8, odd: [3, ABSENT], stride: 1 }] },
+      /disputed in bar 1 /,
+    ],
+    [
+      'one bar of one lane wrong',
+      'inconclusive',
+      {
+        lanes: [
+          { odd: [3, ABSENT], stride: 1 },
+          { written: 400, notesPerBar: 16 },
+        ],
+      },
+      /snare: Most of bar 1 /,
+    ],
+    [
+      'many faint strays',
+      'inconclusive',
+      { lanes: [{ strays: range(25).map((i) => strayAt(onTime(i + 1) + 0.25, 0.3)) }] },
+      /About 7.6 notes may be wrong.* bars 1–/,
+    ],
+    ['11 notes', 'inconclusive', { lanes: [{ written: 11 }] }, /too few/],
     ['no lanes', 'inconclusive', { lanes: [] }, /too few/],
-    ['a control with no power', 'supported', { controls: control('no-power') }, /disputed/],
-    ['a failed control', 'inconclusive', { controls: control('failed') }, /1.2 times .* a shuffle/],
+    ['a control with no power', 'supported', { control: 'no-power' }, /Every bar is explained/],
+    ['a failed control', 'inconclusive', { control: 'failed' }, /1.2 times .* a shuffle/],
     [
       'a failed control and a gap',
       'inconclusive',
-      { controls: control('failed'), gaps: gap('extra', true) },
+      { control: 'failed', lanes: [{ hear: (bar) => (bar === 7 ? ABSENT : HEARD) }] },
       /shuffle/,
     ],
     [
       'a failed control and half absent',
       'refuted',
-      { controls: control('failed'), lanes: lanes({ odd: [50, ABSENT] }) },
-      /absent/,
+      { control: 'failed', lanes: [{ odd: [50, ABSENT] }] },
+      /not played/,
     ],
-    ['a bar that is not played', 'refuted', { gaps: gap('extra', true) }, /does not play bar 7/],
-    ['a bar that is not shown', 'inconclusive', { gaps: gap('extra', false) }, /Nothing in the audio shows bar 7/],
-    ['a bar that is not written', 'refuted', { gaps: gap('missing', true) }, /0:12.0, at or before bar 7/],
-    ['a bar that may not be written', 'inconclusive', { gaps: gap('missing', false) }, /before bar 7/],
-  ])('with %s is %s', ([, verdict, measured, reason]) => {
-    expect(decide({ ...clean, ...measured })).toEqual({
-      verdict,
-      reasons: expect.arrayContaining([expect.stringMatching(reason)]),
+    [
+      'bars that could not be anchored',
+      'inconclusive',
+      { leadOf: () => 0, lanes: [{ odd: [100, ABSENT] }] },
+      /Nothing in the audio shows bar 1 to bar 25/,
+    ],
+    [
+      'a stem that no track explains',
+      'inconclusive',
+      bass(false),
+      /No track explains the bass stem, which plays from 0:12.0/,
+    ],
+    [
+      'a stem that is late, or written late',
+      'inconclusive',
+      late(false),
+      /drums stem runs 0.50 s later .* in bars 1–25/,
+    ],
+  ])('with %s is %s', ([, verdict, made, reason]) => {
+    expect(decided(made)).toMatchObject({ verdict, reasons: expect.arrayContaining([expect.stringMatching(reason)]) });
+  });
+
+  test.for<[Made, RegExp]>([
+    [{}, /^Not judged: the meter, where the bar lines fall and dynamics/],
+    [{ lanes: [{ midi: 41 }, { midi: 45 }] }, /which of low floor tom and low tom/],
+    [{ writtenBpm: 60 }, /played at about 120 bpm, and written at 60/],
+    [bass(true), /No track explains the bass stem/],
+    [{ ...bass(false), asksAll: false }, /No track explains the bass stem/],
+    [late(true), /0.50 s later than the others, and was moved/],
+    [{ alignment: { extent: { from: 5, to: 70 } } }, /Only 0:05.0 to 1:10.0 was judged/],
+  ])('with %j is supported, and remarks on it', ([made, remark]) => {
+    expect(decided(made)).toMatchObject({
+      verdict: 'supported',
+      remarks: expect.arrayContaining([expect.stringMatching(remark)]),
+    });
+  });
+
+  test('expects as many wrong notes as its doubts add up to, in both directions', () => {
+    const lanes = [
+      { odd: [10, withPresence(0.8)], strays: [strayAt(10.25, 0.9), strayAt(20.25, 0.31)] } satisfies MadeLane,
+    ];
+    expect(decided({ lanes }).totals).toEqual({
+      judged: 100,
+      heard: 90,
+      absent: 0,
+      unclear: 10,
+      unwritten: 1,
+      disputed: 1,
+      expectedWrong: 3.3,
     });
   });
 });
 
 describe('gaps', () => {
-  const bars = barsOf(8);
-  interface Playing {
-    /** Where each bar of 2 s starts. By default they follow each other from 10 s. */
-    startOf?: (bar: number) => number | undefined;
-    hear?: (bar: number) => NoteHearing;
-    strays?: LaneHearing['strays'];
-    emptyBar?: number;
-    allJudged?: boolean;
-  }
-  const onTime = (bar: number) => 8 + 2 * bar;
-  const eighths = (from: number, presence = 0.9) => range(8).map((i) => ({ seconds: from + i / 4, presence }));
-
-  function gapsOf({ startOf = onTime, hear = () => HEARD, strays = [], emptyBar, allJudged = true }: Playing) {
-    const beats = bars.map(({ number: bar, quarter, quarters }) => {
-      const from = startOf(bar);
-      return {
-        bar,
-        quarter,
-        quarters,
-        writtenSeconds: 2,
-        hasDrums: true,
-        span: from ? { from, to: from + 2 } : undefined,
-      };
-    });
-    const clock = clockOf({ bars, tempos: [{ quarter: 0, bpm: 120 }] }, beats);
-    const written = range(64)
-      .map((i) => snareAt(i / 2))
-      .filter(({ bar }) => bar !== emptyBar);
-    const lane = timedLane({ track: 'Drums', midi: 38, notes: written }, clock, 60, true);
-    const notes = lane.notes.map(({ bar, placed }) => (placed ? hear(bar) : UNCLEAR));
-    const heard = { lane, hearing: { ...lane, ...NO_WORDS, notes, strays } } as unknown as Heard;
-    return findGaps(bars, clock, [heard], allJudged).map(
-      (gap) => `${gap.bars} ${gap.kind} at ${gap.bar}${gap.certain ? '' : '?'}`,
-    );
-  }
+  const eighths = (from: number, presence?: number) => range(8).map((i) => strayAt(from + i / 4, presence));
   const waiting = (bar: number) => onTime(bar) + (bar > 4 ? 2 : 0);
+  const third = (hearing: typeof HEARD) => ({ hear: (bar: number) => (bar === 3 ? hearing : HEARD) });
+  const play = (lane: MadeLane, made: Made = {}) =>
+    decided({ lanes: [{ written: 64, notesPerBar: 8, ...lane }], ...made });
 
-  test.for<[string, Playing, string[]]>([
-    ['a song played as written', {}, []],
+  test.for<[string, MadeLane, Made, string[], string]>([
+    ['a song played as written', {}, {}, [], 'supported'],
     [
       'two skipped bars',
+      {},
       { startOf: (bar) => (bar < 4 ? onTime(bar) : bar > 5 ? onTime(bar - 2) : undefined) },
       ['2 extra at 4'],
+      'refuted',
     ],
-    ['audio that ends early', { startOf: (bar) => (bar < 6 ? onTime(bar) : undefined) }, ['3 extra at 6?']],
-    ['a bar of absent notes', { hear: (bar) => (bar === 3 ? ABSENT : HEARD) }, ['1 extra at 3']],
-    ['the same, in only one of the lanes', { hear: (bar) => (bar === 3 ? ABSENT : HEARD), allJudged: false }, []],
-    ['a bar of unclear notes', { hear: (bar) => (bar === 3 ? UNCLEAR : HEARD) }, ['1 extra at 3?']],
-    ['a silent pause, which is a rest that the score lacks', { startOf: waiting }, ['1 missing at 5?']],
-    ['a pause full of playing', { startOf: waiting, strays: eighths(18) }, ['1 missing at 5']],
-    ['a pause full of faint hits', { startOf: waiting, strays: eighths(18, 0.45) }, ['1 missing at 5?']],
-    ['playing in a bar of rests', { emptyBar: 4, strays: eighths(16) }, ['1 missing at 4']],
-    ['playing before the first bar', { strays: eighths(8) }, ['1 missing at 1']],
-    ['playing after the last bar', { strays: [...eighths(26), ...eighths(28)] }, ['2 missing at 9']],
-    ['lone hits in an intro', { strays: [1, 3.5, 6, 8.5].map((seconds) => ({ seconds, presence: 0.9 })) }, []],
-  ])('in %s', ([, playing, gaps]) => {
-    expect(gapsOf(playing)).toEqual(gaps);
+    [
+      'audio that ends early',
+      {},
+      { startOf: (bar) => (bar < 6 ? onTime(bar) : undefined) },
+      ['3 extra at 6'],
+      'inconclusive',
+    ],
+    ['a bar of absent notes', third(ABSENT), {}, ['1 extra at 3'], 'refuted'],
+    ['the same, in only one of the lanes', third(ABSENT), { judgesAll: false }, [], 'refuted'],
+    ['a bar of unclear notes', third(UNCLEAR), {}, ['1 extra at 3'], 'inconclusive'],
+    [
+      'a silent pause, which is a rest that the score lacks',
+      {},
+      { startOf: waiting },
+      ['1 missing at 5'],
+      'inconclusive',
+    ],
+    ['a pause full of playing', { strays: eighths(18) }, { startOf: waiting }, ['1 missing at 5'], 'refuted'],
+    [
+      'a pause full of faint hits',
+      { strays: eighths(18, 0.45) },
+      { startOf: waiting },
+      ['1 missing at 5'],
+      'inconclusive',
+    ],
+    ['playing in a bar of rests', { emptyBar: 4, strays: eighths(16) }, {}, ['1 missing at 4'], 'refuted'],
+    ['playing before the first bar', { strays: eighths(8) }, {}, ['1 missing at 1'], 'refuted'],
+    ['playing after the last bar', { strays: [...eighths(26), ...eighths(28)] }, {}, ['2 missing at 9'], 'refuted'],
+    ['playing long after the last bar', { strays: eighths(60) }, {}, ['1 missing at 9'], 'inconclusive'],
+    ['lone hits in an intro', { strays: [1, 3.5, 6, 7.5].map((seconds) => strayAt(seconds)) }, {}, [], 'supported'],
+    ['a count-in', { strays: range(8).map((i) => strayAt(6 + i / 2, 0.97, 42)) }, {}, [], 'supported'],
+    [
+      'a bar of kicks before the first',
+      { strays: range(4).map((i) => strayAt(8 + i / 2, 0.97, 36)) },
+      {},
+      ['1 missing at 1'],
+      'inconclusive',
+    ],
+  ])('in %s', ([, lane, made, gaps, verdict]) => {
+    const record = play(lane, made);
+    expect([record.gaps.map((gap) => `${gap.bars} ${gap.kind} at ${gap.bar}`), record.verdict]).toEqual([
+      gaps,
+      verdict,
+    ]);
+  });
+
+  test('a missing bar among bars that are alike is given as a range', () => {
+    const record = play({ strays: eighths(26) }, { alignment: { latitudes: [{ bar: 9, first: 3, last: 9 }] } });
+    expect(record.gaps).toMatchObject([{ kind: 'missing', between: [3, 9] }]);
+    expect(record.reasons[0]).toContain('from before bar 3 to after the last bar');
   });
 });

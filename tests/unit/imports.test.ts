@@ -48,3 +48,16 @@ test('imports point only to the rows below', () => {
   expect(between.length).toBeGreaterThan(FILES.length);
   expect(between.filter(({ from, to }) => rowOf(to) <= rowOf(from))).toEqual([]);
 });
+
+test('a check runs one way through its four stages', () => {
+  const STAGES = ['listen', 'align', 'judge', 'decide'];
+  const stageOf = (file: string) => (folderOf(file) === 'check' ? STAGES.indexOf(file.split(sep)[1]) : -1);
+  const between = FILES.filter((file) => stageOf(file) >= 0).flatMap((from) =>
+    importsOf(from).map((to) => ({ from, to })),
+  );
+  expect(between.filter(({ from, to }) => stageOf(to) > stageOf(from))).toEqual([]);
+  expect(between.filter(({ from, to }) => stageOf(from) === 0 && folderOf(to) === 'score')).toEqual([]);
+  expect(
+    between.filter(({ from, to }) => stageOf(from) === 3 && (stageOf(to) === 0 || folderOf(to) === 'audio')),
+  ).toEqual([]);
+});

@@ -2,9 +2,12 @@ import { describe, expect, test } from 'vitest';
 import * as reference from '../../bench/references.js';
 import { noise, randomMatrix } from '../../bench/support/numbers.js';
 import { seeded } from '../../scripts/synth/random.js';
-import { TIMING_BANDS } from '../../src/check/features.js';
+import { TIMING_BANDS } from '../../src/check/listen/drum-spectra.js';
+import { activate, INPUT_PER_BYTE, logitOf, logLevels, sharedBytes } from '../../src/dsp/activations.js';
 import { Decimator } from '../../src/dsp/decimate.js';
+import { LearningGrid } from '../../src/dsp/gradient.js';
 import { matrix, rowOf } from '../../src/dsp/matrix.js';
+import { contextOf, denseShape, predict, type Shape, weightsBefore } from '../../src/dsp/network.js';
 import { fitActivations, learnFactors } from '../../src/dsp/nmf.js';
 import { bandLevels, novelty } from '../../src/dsp/novelty.js';
 import { leaveOneOut } from '../../src/dsp/ridge.js';
@@ -197,4 +200,103 @@ describe('leave-one-out ridge', () => {
     expect(after[4]).toBeCloseTo(before[4], 4);
     expect(after[5]).not.toBeCloseTo(before[5], 4);
   });
+});
+
+describe('a network', () => {
+  const GRID: Shape = {
+    input: { rows: 12, channels: 4 },
+    layers: [
+      {
+        taps: [
+          [-1, 0],
+          [0, 0],
+          [2, -1],
+        ],
+        channels: 12,
+        rows: 12,
+      },
+      {
+        taps: [
+          [0, -5],
+          [0, 0],
+          [1, 7],
+        ],
+        channels: 8,
+        rows: 8,
+      },
+      {
+        taps: [
+          [-2, 0],
+          [0, 0],
+        ],
+        channels: 4,
+        rows: 8,
+      },
+    ],
+  };
+  const networkOf = (shape: Shape) => ({
+    shape,
+    weights: noise(seeded(3), weightsBefore(shape)).map((weight) => weight / 3),
+  });
+  function levelsOf(frames: number) {
+    const [levels, random] = [sharedBytes(frames, 48), seeded(4)];
+    levels.data.set(levels.data.map(() => 256 * random()));
+    return levels;
+  }
+
+  test('that is dense gives what the plain sums do, over several blocks', () => {
+    const [network, examples] = [networkOf(denseShape(20, 12, 4)), randomMatrix(seeded(1), 601, 20)];
+    expectNear(predict(network, examples).data, reference.network(network, examples), 1e-5);
+  });
+
+  test('over a grid gives what the plain sums do, however the frames are split up', () => {
+    const [network, levels, context] = [networkOf(GRID), levelsOf(900), contextOf(GRID)];
+    const [whole, split] = [sharedBytes(900, 32), sharedBytes(900, 32)];
+    activate(network, levels, whole, 0, 900);
+    for (const [from, to] of [
+      [0, 1],
+      [1, 433],
+      [433, 900],
+    ])
+      activate(network, levels, split, from, to);
+    expect(split).toEqual(whole);
+
+    const padded = matrix(900 + 2 * context, 48);
+    padded.data.set(
+      Float32Array.from(levels.data, (byte) => byte * INPUT_PER_BYTE),
+      48 * context,
+    );
+    const expected = reference.network(network, padded).slice(32 * context, -32 * context);
+    const errors = expected.map((logit, i) => Math.abs(logitOf(whole.data[i]) - logit));
+    expect(Math.max(...errors)).toBeLessThan(0.501 * (logitOf(1) - logitOf(0)));
+  });
+
+  test('has the gradient that nudging each weight shows', () => {
+    const [network, input] = [networkOf(GRID), randomMatrix(seeded(5), 6, 48)];
+    const grid = new LearningGrid(network, input.rows);
+    for (let frame = 0; frame < input.rows; frame++) {
+      grid.arena.floats(grid.addressOf(0, frame), 48).set(rowOf(input, frame));
+      grid.arena.floats(grid.slopes[2] + 4 * frame * grid.stride * 4, 32).fill(1);
+    }
+    grid.forward();
+    grid.backward();
+    const totalWith = (index: number, by: number) => {
+      const weights = Array.from(network.weights, (weight, i) => weight + (i === index ? by : 0));
+      return reference.network({ shape: GRID, weights }, input).reduce((total, value) => total + value);
+    };
+    expectNear(
+      grid.gradient,
+      Array.from(network.weights, (_, i) => (totalWith(i, 1e-6) - totalWith(i, -1e-6)) / 2e-6),
+      1e-3,
+    );
+  });
+});
+
+test('log levels are the logarithm of each frame times its gain, held to a byte', () => {
+  const spectra = randomMatrix(seeded(1), 900, 8);
+  const gains = Float32Array.from({ length: 900 }, (_, frame) => 1.02 ** frame);
+  const expected = Array.from(spectra.data, (amplitude, i) =>
+    Math.min(255, 24 * Math.log(1 + gains[i >> 3] * amplitude)),
+  );
+  expectNear(logLevels(spectra, gains), expected, 0.002);
 });

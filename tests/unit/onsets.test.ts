@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { seeded } from '../../scripts/synth/random.js';
-import { TIMING_BANDS } from '../../src/check/features.js';
+import { TIMING_BANDS } from '../../src/check/listen/drum-spectra.js';
+import { findAttacks, matchOnsets } from '../../src/check/listen/onsets.js';
 import { METHOD } from '../../src/check/method.js';
-import { findAttacks, matchOnsets } from '../../src/check/onsets.js';
 import { Stft } from '../../src/dsp/stft.js';
 import { mean } from '../../src/stats.js';
 

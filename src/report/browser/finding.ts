@@ -1,4 +1,6 @@
 // A spot, in words.
+
+import { CAUSE_WORDS } from '../../evidence/causes.js';
 import type { CheckRecord } from '../../evidence/check-record.js';
 import { drumName } from '../../score/drums.js';
 import { barLabel, positionLabel } from '../../score/position.js';
@@ -33,7 +35,8 @@ export function findingOf({ lanes }: CheckRecord, { lane, bar, note }: Spot): st
     });
     return counts.join('; ') || 'Nothing is written, and nothing was heard';
   }
-  const { status, heardInstead } = note;
+  const { status, heardInstead, cause } = note;
+  if (cause) return `${capitalised(STATUS[status].words)}: ${CAUSE_WORDS[cause]}`;
   const nameOf = lanes[lane].midi === undefined ? pitchName : drumName;
   return `${capitalised(STATUS[status].words)}${heardInstead === undefined ? '' : `: ${nameOf(heardInstead)} sounds`}`;
 }

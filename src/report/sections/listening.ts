@@ -1,5 +1,5 @@
 // The frame of the list of disputed notes and of the bar beside it. The page's script fills both.
-import { disputedIn } from '../../check/lane-verdict.js';
+import { disputedIn } from '../../check/decide/lane-verdict.js';
 import type { CheckRecord } from '../../evidence/check-record.js';
 import { figure } from '../../words.js';
 import { type Html, html } from '../html.js';

@@ -1,6 +1,6 @@
 // Lanes by bars. A cell shows the worst that its bar holds, by sign as well as colour.
 
-import { disputedIn } from '../../check/lane-verdict.js';
+import { disputedIn } from '../../check/decide/lane-verdict.js';
 import type { CheckRecord, JudgedLane } from '../../evidence/check-record.js';
 import { barLabel } from '../../score/position.js';
 import { sumOf } from '../../stats.js';

@@ -1,5 +1,5 @@
 // What the verdict rests on: the clock, the controls, and each lane with its guards.
-import { disputedIn } from '../../check/lane-verdict.js';
+import { disputedIn } from '../../check/decide/lane-verdict.js';
 import type { CheckRecord, Control, JudgedLane } from '../../evidence/check-record.js';
 import { counted, figure, percent } from '../../words.js';
 import { type Content, type Html, html } from '../html.js';

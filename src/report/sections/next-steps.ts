@@ -1,6 +1,6 @@
 // What a person should do about a record.
 
-import { disputedIn } from '../../check/lane-verdict.js';
+import { disputedIn } from '../../check/decide/lane-verdict.js';
 import type { CheckRecord, Gap } from '../../evidence/check-record.js';
 import { withPlacing } from '../../evidence/placing.js';
 import type { EvidenceRecord } from '../../evidence/record.js';
@@ -17,8 +17,9 @@ const submit = (id: string): Content =>
 const commandOf = (record: EvidenceRecord): string =>
   record.kind === 'check' ? withPlacing('reharm check', record.request) : 'reharm verify';
 
-function gapStep({ bars }: CheckRecord, { kind, bar }: Gap): string {
-  const place = bars[bar - 1] ? `at ${barLabel(bars[bar - 1])}` : 'at the end';
+function gapStep({ bars }: CheckRecord, { kind, bar, between }: Gap): string {
+  const nameOf = (own: number): string => (bars[own - 1] ? barLabel(bars[own - 1]) : 'the end');
+  const place = between ? `somewhere from ${nameOf(between[0])} to ${nameOf(between[1])}` : `at ${nameOf(bar)}`;
   return `Mend the form: the score ${kind === 'missing' ? 'lacks playing' : 'has bars that were not found'} ${place}.`;
 }
 

@@ -1,0 +1,78 @@
+// The guide's curves, from 0 to 1 at the clock's frame rate: how likely a drum or a pitch is to start, or a pitch to sound.
+import { PROBABILITY } from '../../dsp/activations.js';
+import type { DrumFamily } from '../../score/drums.js';
+import { pitchColumn } from '../listen/activations.js';
+import type { DrumFeatures, Features, PitchFeatures } from '../listen/features.js';
+import { DRUM_SOUNDS, KIN, type Player, STARTS } from '../listen/networks.js';
+import { METHOD } from '../method.js';
+
+interface PitchCurve {
+  readonly player: Player;
+  readonly pitch: number;
+  readonly isStart: boolean;
+}
+
+export type Curve = { readonly drum: DrumFamily } | PitchCurve;
+
+const { framesPerSecond, reachSeconds } = METHOD.clock;
+const LEAST_PEAK = 0.03;
+
+/** Each peak of `values` counts for less as it lies further off, and for nothing at `reach` seconds. */
+function drawPeaks(values: Float32Array, valuesPerSecond: number, reach: number, curve: Float32Array): void {
+  for (let i = 0; i < values.length; i++) {
+    const height = values[i];
+    if (height < LEAST_PEAK || height < values[i - 1] || height <= values[i + 1]) continue;
+    const [before, after] = [values[i - 1] ?? 0, values[i + 1] ?? 0];
+    const seconds = (i + (after - before) / (before + height + after)) / valuesPerSecond;
+    const last = Math.min(curve.length - 1, Math.floor((seconds + reach) * framesPerSecond));
+    for (let frame = Math.max(0, Math.ceil((seconds - reach) * framesPerSecond)); frame <= last; frame++)
+      curve[frame] = Math.max(curve[frame], height * (1 - ((frame / framesPerSecond - seconds) / reach) ** 2));
+  }
+}
+
+function drawDrum({ activations: { rows, columns, data } }: DrumFeatures, drum: DrumFamily, curve: Float32Array): void {
+  const values = new Float32Array(rows);
+  for (const family of [drum, ...KIN[drum]]) {
+    const [column, weight] = [DRUM_SOUNDS.indexOf(family), family === drum ? 1 : METHOD.clock.kinWeight];
+    for (let i = 0; i < rows; i++) values[i] = Math.max(values[i], weight * PROBABILITY[data[i * columns + column]]);
+  }
+  drawPeaks(values, METHOD.drums.framesPerSecond, reachSeconds.drums, curve);
+}
+
+/** The octaves count for a little, so that a track in the wrong one is still placed, and so do a singer's neighbours. */
+const OTHER_PITCHES = [
+  [-12, 0.3],
+  [12, 0.3],
+];
+const SUNG_PITCHES = [...OTHER_PITCHES, [-1, 0.5], [1, 0.5]];
+/** A part that is written for a singer or a bass may be played by something else. */
+const ANY_PLAYER_WEIGHT = 0.35;
+
+function drawPitch(
+  { activations: { rows, columns, data } }: PitchFeatures,
+  { player, pitch, isStart }: PitchCurve,
+  curve: Float32Array,
+): void {
+  const values = new Float32Array(rows);
+  const sources = [[0, 1], ...(player === 'voice' ? SUNG_PITCHES : OTHER_PITCHES)].map(([step, weight]) => [
+    pitch + step,
+    STARTS[player],
+    weight,
+  ]);
+  if (player !== 'any') sources.push([pitch, STARTS.any, ANY_PLAYER_WEIGHT]);
+  for (const [own, channel, weight] of sources) {
+    const column = pitchColumn(own, channel + (isStart ? 0 : 1));
+    for (let i = 0; column >= 0 && i < rows; i++) {
+      const value = weight * PROBABILITY[data[i * columns + column]];
+      if (value > values[i]) values[i] = value;
+    }
+  }
+  if (isStart) drawPeaks(values, METHOD.pitch.framesPerSecond, reachSeconds[player], curve);
+  else for (let i = 0; i < Math.min(rows, curve.length); i++) curve[i] = Math.max(curve[i], values[i]);
+}
+
+/** Raises `values` to the curve as one file has it. */
+export function drawCurve({ drums, pitches }: Features, curve: Curve, values: Float32Array): void {
+  if ('drum' in curve && drums) drawDrum(drums, curve.drum, values);
+  if ('pitch' in curve && pitches) drawPitch(pitches, curve, values);
+}

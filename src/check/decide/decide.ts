@@ -1,0 +1,144 @@
+// The last stage: from what was measured to all that a record says. It is pure, and never touches audio.
+import type { Span } from '../../dsp/trellis.js';
+import type { CheckRecord, Control, PlacedBar } from '../../evidence/check-record.js';
+import { type LaneId, laneLabel } from '../../score/lanes.js';
+import { endQuarter } from '../../score/time.js';
+import { groupBy, rounded, shareOf } from '../../stats.js';
+import type { Alignment } from '../align/align.js';
+import { ratioOf } from '../align/controls.js';
+import type { Timeline } from '../align/steps.js';
+import type { Heard } from '../judge/takes.js';
+import { METHOD } from '../method.js';
+import type { LeftOutStem } from '../takes.js';
+import { placeBars } from './bars.js';
+import { densityOf, residualsOf } from './density.js';
+import type { Doubt } from './doubts.js';
+import { findGaps, secondsOutside, straysAgainst } from './gaps.js';
+import { decideLane, type LaneCase } from './lane-verdict.js';
+import { judgedNote, statusOf, unwrittenNote } from './notes.js';
+import { remarksOf } from './remarks.js';
+import { decideRecord, totalsOf } from './verdict.js';
+
+export interface Measurements {
+  readonly timeline: Timeline;
+  readonly alignment: Alignment;
+  readonly controls: readonly Control[];
+  readonly heard: readonly Heard[];
+  /** The seconds of audio that were listened to. */
+  readonly given: Span;
+  /** By the record's input. */
+  readonly stemNames: ReadonlyMap<number, string>;
+  readonly leftOut: readonly LeftOutStem[];
+  /** Lanes that were asked for, and that no given audio holds. */
+  readonly unheld: readonly LaneId[];
+  /** Whether no lane was named, and whether every lane that has audio was judged. */
+  readonly asksAll: boolean;
+  readonly judgesAll: boolean;
+}
+
+export type Decision = Omit<CheckRecord, 'format' | 'id' | 'kind' | 'inputs' | 'method' | 'request'>;
+
+/** The bars in which most notes are heard. */
+function heardBars(heard: readonly Heard[]): Set<number> {
+  const notes = heard.flatMap(({ lane, hearing }) =>
+    lane.notes.map(({ bar }, i) => ({ bar, status: statusOf(hearing.notes[i]) })),
+  );
+  const bars = [...groupBy(notes, ({ bar }) => bar)];
+  return new Set(bars.filter(([, own]) => shareOf(own, ({ status }) => status === 'heard') >= 0.5).map(([bar]) => bar));
+}
+
+/** The clock is sure of a bar that is anchored, or that lies next to one. */
+const isHeld = (bars: readonly PlacedBar[], bar: number): boolean =>
+  bars.slice(Math.max(0, bar - 2), bar + 1).some(({ anchored }) => anchored);
+
+function laneCase({ lane, hearing, input }: Heard, measured: Measurements, bars: readonly PlacedBar[]): LaneCase {
+  const { timeline, alignment } = measured;
+  const lateSeconds = alignment.offsets.find((offset) => offset.input === input)?.seconds ?? 0;
+  const grid = { bars: timeline.bars, clock: alignment.clock, lateSeconds };
+  const notes = lane.notes.map((note, i) => judgedNote(note, hearing.notes[i], grid));
+  const strays = hearing.strays.map((stray) => unwrittenNote(stray, grid));
+  const unwritten = strays.filter((_, i) => hearing.strays[i].presence >= METHOD.notes.unwritten);
+  const doubts: Doubt[] = [
+    ...notes.map(({ bar, status }, i) => {
+      const { presence, causes } = hearing.notes[i];
+      // On a kit that it has not met, the judge may be wrong about a whole drum at once.
+      const isSuspect = causes.includes('other-sound') && 1 - presence < METHOD.notes.sure;
+      return { bar, probability: 1 - presence, isFirm: status === 'absent' && !isSuspect && isHeld(bars, bar) };
+    }),
+    ...strays.map(({ bar }, i) => {
+      const { presence, seconds } = hearing.strays[i];
+      return { bar, probability: presence, isFirm: isHeld(bars, bar) && secondsOutside(measured, seconds) <= 0 };
+    }),
+  ];
+  return {
+    lane: {
+      track: lane.track,
+      ...(lane.midi !== undefined && { midi: lane.midi }),
+      audio: [input],
+      residualMs: residualsOf(notes),
+      density: densityOf(notes, unwritten, hearing.chance),
+      notes,
+      unwritten,
+    },
+    findings: hearing.findings,
+    doubts,
+  };
+}
+
+export function decide(measured: Measurements): Decision {
+  const { timeline, alignment, controls, unheld } = measured;
+  const bars = placeBars(timeline.bars, alignment, heardBars(measured.heard));
+  const gaps = findGaps(measured, bars);
+  const clockHolds = controls.every((control) => control.outcome !== 'failed');
+  const cases = straysAgainst(measured, gaps).map((heard) => laneCase(heard, measured, bars));
+  const all = cases.map(({ lane: { track, midi, audio, ...rest } }, i) => ({
+    track,
+    ...(midi !== undefined && { midi }),
+    audio,
+    ...decideLane(cases[i], timeline.bars, clockHolds),
+    ...rest,
+  }));
+  const remarks = remarksOf(measured, bars);
+  const objections = [
+    ...all.flatMap((lane) => (lane.verdict ? [] : lane.reasons.map((reason) => `${laneLabel(lane)}: ${reason}`))),
+    ...remarks.flatMap(({ text, objects }) => (objects ? [text] : [])),
+  ];
+  const whole = {
+    bars: timeline.bars,
+    lanes: all,
+    doubts: cases.map(({ doubts }) => doubts),
+    controls,
+    gaps,
+    objections,
+  };
+  const { verdict, reasons } = decideRecord(whole);
+
+  return {
+    verdict,
+    reasons,
+    remarks: remarks.map(({ text }) => text).filter((text) => !reasons.includes(text)),
+    totals: totalsOf(whole),
+    fit: {
+      match: rounded(alignment.fit.match, 3),
+      chance: rounded(alignment.fit.chance, 3),
+      ratio: rounded(ratioOf(alignment.fit), 2),
+    },
+    bars,
+    endSeconds: rounded(alignment.clock.secondsAt(endQuarter(timeline.bars)), 3),
+    gaps: gaps.map(({ kind, bar, bars: length, seconds, between }) => ({
+      kind,
+      bar,
+      bars: length,
+      seconds,
+      ...(between && { between }),
+    })),
+    offsets: alignment.offsets.map(({ input, seconds }) => ({ input, seconds })),
+    controls: [...controls],
+    lanes: all.filter((lane) => lane.notes.length || lane.unwritten.length),
+    notJudged: unheld.map(({ track, midi }) => ({
+      track,
+      ...(midi !== undefined && { midi }),
+      reason: 'No given audio holds it.',
+    })),
+  };
+}

@@ -1,0 +1,34 @@
+// What a judge's findings about a whole lane mean for its verdict, in words.
+import { clockTime } from '../../words.js';
+import type { Finding } from '../judge/judge.js';
+
+export function describeShift(semitones: number): string {
+  const size = Math.abs(semitones);
+  const interval = { 1: 'a semitone', 12: 'an octave', 24: 'two octaves' }[size] ?? `${size} semitones`;
+  return `${interval} ${semitones > 0 ? 'higher' : 'lower'}`;
+}
+
+/** `where` names the bars of the finding's notes. */
+export function describeFinding(finding: Finding, where: string): string {
+  const count = finding.notes.length;
+  switch (finding.kind) {
+    case 'silent':
+      return `Its audio is silent, or holds only bleed, so nothing shows ${where}.`;
+    case 'transposed':
+      return `The whole track sounds ${describeShift(finding.semitones)} than it is written.`;
+    case 'too-short':
+      return `${count} of its notes ring on through the rests after them, in ${where}. They may be written too short.`;
+    case 'too-long':
+      return `${count} of its notes stop well before their written ends, in ${where}. They may be written too long.`;
+    case 'doubles':
+      return `It doubles ${finding.track} on the same audio, in ${where}. Its own stem would show whether both play.`;
+    case 'other-drum':
+      return `Its hits ${finding.family ? `sound more like a ${finding.family === 'percussion' ? 'cowbell or tambourine' : finding.family}` : 'do not sound like this drum'}, in ${where}.`;
+    case 'open':
+      return `${count} of its hits ring on like an open hat, in ${where}.`;
+    case 'closed':
+      return `${count} of its hits stop as short as a closed hat, in ${where}.`;
+    case 'other-players':
+      return `The audio holds ${finding.seconds.length} notes that no track has, from ${clockTime(finding.seconds[0])} on. Write that part, give stems, or name the lanes to judge with --lane.`;
+  }
+}

@@ -1,0 +1,232 @@
+// Whole bars of score that are not played, and whole bars of playing that are not in the score.
+import type { Span } from '../../dsp/trellis.js';
+import type { Gap, PlacedBar } from '../../evidence/check-record.js';
+import { drumFamily } from '../../score/drums.js';
+import type { Bar } from '../../score/ir.js';
+import { barAt, endQuarter } from '../../score/time.js';
+import { count, groupBy, median, rounded, shareOf, within } from '../../stats.js';
+import type { Clock } from '../align/clock.js';
+import type { Stray } from '../judge/hear.js';
+import type { Heard } from '../judge/takes.js';
+import { METHOD } from '../method.js';
+import type { Measurements } from './decide.js';
+import { statusOf } from './notes.js';
+
+/** A note this close before a bar line belongs to the bar that it opens. */
+const EDGE_SECONDS = 0.06;
+
+export interface FoundGap extends Gap {
+  /** Whether the audio shows it. A bar that lies beyond the recording's end is only not shown. */
+  readonly certain: boolean;
+  readonly span: Span;
+  /** For a rest that only the score or only the recording has: its length. */
+  readonly restBeats?: number;
+}
+
+const spanOf = (bar: Bar, clock: Clock): Span => ({
+  from: clock.secondsAt(bar.quarter),
+  to: clock.secondsAt(bar.quarter + bar.quarters - 1e-4),
+});
+
+function extraBars(bars: readonly Bar[], clock: Clock, heard: readonly Heard[], allJudged: boolean): FoundGap[] {
+  const notes = heard.flatMap(({ lane, hearing }) =>
+    lane.notes.map((note, i) => ({ ...note, ...hearing.notes[i], status: statusOf(hearing.notes[i]) })),
+  );
+  // Not the runs' ends: the search may skip a bar only to hang a step over the end of the audio.
+  const placed = notes
+    .filter((note) => note.placed)
+    .map((note) => note.quarter)
+    .sort((a, b) => a - b);
+  const [first, last] = [placed[0], placed[placed.length - 1]];
+  const gaps: FoundGap[] = [];
+  for (const [number, own] of [...groupBy(notes, (note) => note.bar)].sort(([a], [b]) => a - b)) {
+    const isUnplaced = own.every((note) => !note.placed);
+    const [heardShare, absentShare] = ['heard', 'absent'].map((status) =>
+      shareOf(own, (note) => note.status === status),
+    );
+    const isFull = own.length >= METHOD.gaps.leastNotes;
+    const isUnheard =
+      allJudged &&
+      (isFull ? heardShare === 0 || (heardShare < 0.5 && absentShare >= 0.25) : absentShare === 1 && own.length > 1);
+    if (!isUnplaced && !isUnheard) continue;
+    const isSkipped = isUnplaced && own[0].quarter > first && own[0].quarter < last;
+    const certain =
+      isSkipped ||
+      (isFull && shareOf(own, (note) => note.status === 'absent' && 1 - note.presence >= METHOD.notes.sure) > 0.6);
+    const [span, before] = [spanOf(bars[number - 1], clock), gaps.at(-1)];
+    if (before && before.bar + before.bars === number && before.certain === certain)
+      gaps[gaps.length - 1] = { ...before, bars: before.bars + 1 };
+    else gaps.push({ kind: 'extra', bar: number, bars: 1, seconds: rounded(span.from, 3), certain, span });
+  }
+  return gaps;
+}
+
+/** The stretches of audio that the score says nothing about, or says are silent: its two ends, its pauses and its empty bars. */
+function unscoredSpans(bars: readonly Bar[], clock: Clock, heard: readonly Heard[]): (Span & { bar: number })[] {
+  const { runs } = clock;
+  const between = runs.map((run, i) => ({
+    from: runs[i - 1]?.to ?? -Infinity,
+    to: run.from,
+    bar: barAt(bars, run.fromQuarter).number,
+  }));
+  const end = runs[runs.length - 1];
+  const sounding = new Set(heard.flatMap(({ lane }) => lane.notes.map((note) => note.bar)));
+  const empty = bars
+    .filter((bar) => !sounding.has(bar.number) && clock.holds(bar.quarter))
+    .map((bar) => ({ ...spanOf(bar, clock), bar: bar.number }));
+  return [...between, { from: end.to, to: Infinity, bar: barAt(bars, end.toQuarter - 1e-3).number + 1 }, ...empty];
+}
+
+function missingBars(bars: readonly Bar[], clock: Clock, heard: readonly Heard[]): FoundGap[] {
+  const { leastNotes, leastShareOfBar, sureShareOfBar } = METHOD.gaps;
+  const barSeconds =
+    median(
+      bars
+        .filter((bar) => clock.holds(bar.quarter))
+        .map((bar) => spanOf(bar, clock))
+        .map(({ from, to }) => to - from),
+    ) || 2;
+  const notes = heard.flatMap(({ lane }) => lane.notes);
+  const usualNotes = median([...groupBy(notes, (note) => note.bar).values()].map((own) => own.length));
+  const strays = heard
+    .flatMap(({ hearing }) => hearing.strays)
+    .filter((stray) => stray.presence >= METHOD.gaps.leastPresence);
+
+  return unscoredSpans(bars, clock, heard).flatMap(({ from, to, bar }): FoundGap[] => {
+    const inside = strays
+      .filter(({ seconds }) => seconds > from - EDGE_SECONDS && seconds < to - EDGE_SECONDS)
+      .sort((a, b) => a.seconds - b.seconds);
+    const times = inside.map((stray) => stray.seconds);
+    // The strays of a long intro are few and far between. A bar of playing is dense, and lasts.
+    const isWait = to - from > barSeconds / 2 && to - from < 3 * barSeconds;
+    const enough = isWait ? Math.max(2, 0.2 * usualNotes) : Math.max(leastNotes, leastShareOfBar * usualNotes);
+    const dense = times
+      .map((time) => within(times, time + barSeconds / 2 - 0.03, barSeconds / 2))
+      .filter((near) => {
+        return (
+          near.length >= enough && times[near[near.length - 1]] - times[near[0]] >= (isWait ? 0.15 : 0.4) * barSeconds
+        );
+      });
+    if (!dense.length) return [];
+    const span = { from: times[dense[0][0]], to: times[dense[dense.length - 1].at(-1) ?? 0] };
+    const certain = dense.some(
+      (near) =>
+        count(near, (i) => inside[i].presence >= METHOD.gaps.clearPresence) >=
+        Math.max(leastNotes, sureShareOfBar * usualNotes),
+    );
+    return [
+      {
+        kind: 'missing',
+        bar,
+        bars: Math.max(1, Math.round((span.to - span.from) / barSeconds)),
+        seconds: rounded(span.from, 3),
+        certain,
+        span,
+      },
+    ];
+  });
+}
+
+/** Drums keep time through a rest, so a jump with no notes in it is a rest or a meter that the score has wrong. */
+function wrongRests(bars: readonly Bar[], { runs }: Clock, others: readonly FoundGap[]): FoundGap[] {
+  return runs.flatMap((run, i): FoundGap[] => {
+    const before = runs[i - 1];
+    if (!run.followsStrictly || others.some(({ span }) => span.from < run.from + 0.1 && span.to > before.to - 0.1))
+      return [];
+    const quarterSeconds = (before.to - before.from) / (before.toQuarter - before.fromQuarter);
+    const surplus = (run.from - before.to) / quarterSeconds - (run.fromQuarter - before.toQuarter);
+    if (Math.abs(surplus) < METHOD.gaps.leastRestQuarters) return [];
+    const bar = barAt(bars, surplus > 0 ? run.fromQuarter : before.toQuarter);
+    const place = {
+      bar: bar.number,
+      bars: rounded(Math.abs(surplus) / bar.quarters, 2),
+      seconds: rounded(before.to, 3),
+    };
+    const restBeats = Math.max(1, Math.round((Math.abs(surplus) * bar.meter[1]) / 4));
+    return [
+      {
+        kind: surplus > 0 ? 'missing' : 'extra',
+        ...place,
+        certain: false,
+        span: { from: before.to, to: before.to },
+        restBeats,
+      },
+    ];
+  });
+}
+
+/** A count-in is up to two bars of beats, straight before the first note, with no kick or tom among them. */
+function withoutCountIn(bars: readonly Bar[], clock: Clock, heard: readonly Heard[]): Heard[] {
+  const first = Math.min(...heard.map(({ lane }) => lane.notes[0]?.quarter ?? Infinity));
+  const [start, beat] = [barAt(bars, first), 4 / barAt(bars, first).meter[1]];
+  const isBefore = ({ seconds }: Stray): boolean =>
+    seconds < clock.secondsAt(first) - EDGE_SECONDS && seconds > clock.secondsAt(start.quarter - 2.1 * start.quarters);
+  const isClick = ({ seconds, pitch }: Stray, isDrum: boolean): boolean => {
+    const beats = (clock.quarterAt(seconds) - start.quarter) / beat;
+    return isDrum && Math.abs(beats - Math.round(beats)) < 0.2 && !['kick', 'tom'].includes(drumFamily(pitch));
+  };
+  const isCountIn = heard.every(({ lane, hearing }) =>
+    hearing.strays.every(
+      (stray) =>
+        !isBefore(stray) || stray.presence < METHOD.gaps.clearPresence || isClick(stray, lane.midi !== undefined),
+    ),
+  );
+  return heard.map((own) =>
+    keepingStrays(own, (stray) => !(isCountIn && isBefore(stray) && isClick(stray, own.lane.midi !== undefined))),
+  );
+}
+
+const keepingStrays = (heard: Heard, isKept: (stray: Stray) => boolean): Heard => ({
+  ...heard,
+  hearing: { ...heard.hearing, strays: heard.hearing.strays.filter(isKept) },
+});
+
+/** How far a time lies before the score's start or after its end. Under 0 inside it. */
+export function secondsOutside({ timeline, alignment: { clock } }: Measurements, seconds: number): number {
+  const [start, end] = [0, endQuarter(timeline.bars)].map((quarter) => clock.secondsAt(quarter));
+  return Math.max(start - seconds, seconds - end) - EDGE_SECONDS;
+}
+
+/** Says how far a missing bar could move, and keeps a gap from refuting where the clock is not sure of its edges. */
+function qualified(gap: FoundGap, measured: Measurements, bars: readonly PlacedBar[]): FoundGap {
+  const after = gap.kind === 'extra' ? gap.bar + gap.bars : gap.bar;
+  const sides = [bars.slice(Math.max(0, gap.bar - 3), gap.bar - 1), bars.slice(after - 1, after + 1)].filter(
+    (side) => side.length,
+  );
+  const isHeld = sides.length > 0 && sides.every((side) => side.some(({ anchored }) => anchored));
+  // Beyond an end of the score, only playing that runs on from the song and soon stops is surely part of it.
+  const isNear = [gap.span.from, gap.span.to].every(
+    (at) => secondsOutside(measured, at) < METHOD.gaps.surelyNearSeconds,
+  );
+  const latitude = measured.alignment.latitudes.find(
+    ({ bar, first, last }) => gap.kind === 'missing' && bar === gap.bar && first < last,
+  );
+  return {
+    ...gap,
+    certain: gap.certain && isHeld && isNear,
+    ...(latitude && !gap.restBeats && { between: [latitude.first, latitude.last] }),
+  };
+}
+
+export function findGaps(measured: Measurements, placed: readonly PlacedBar[]): FoundGap[] {
+  const [{ bars }, { clock }] = [measured.timeline, measured.alignment];
+  const heard = withoutCountIn(bars, clock, measured.heard);
+  // Unless all lanes were judged, and none is transposed, a bar of absent notes says that a lane is wrong there, not that the bar is.
+  const isBlamed =
+    measured.judgesAll && !heard.some(({ hearing }) => hearing.findings.some(({ kind }) => kind === 'transposed'));
+  const gaps = [...extraBars(bars, clock, heard, isBlamed), ...missingBars(bars, clock, heard)];
+  return [...gaps, ...wrongRests(bars, clock, gaps)]
+    .map((gap) => qualified(gap, measured, placed))
+    .sort((a, b) => a.seconds - b.seconds);
+}
+
+/** The lanes with only the strays that count against the score. Beyond its ends a lone one is more likely the band. */
+export function straysAgainst(measured: Measurements, gaps: readonly FoundGap[]): Heard[] {
+  const counts = ({ seconds, presence }: Stray): boolean =>
+    gaps.some(({ kind, span }) => kind === 'missing' && seconds >= span.from && seconds <= span.to)
+      ? presence >= METHOD.notes.unwritten
+      : secondsOutside(measured, seconds) <= (presence >= METHOD.notes.sure ? METHOD.gaps.nearSeconds : 0);
+  return withoutCountIn(measured.timeline.bars, measured.alignment.clock, measured.heard).map((own) =>
+    keepingStrays(own, counts),
+  );
+}

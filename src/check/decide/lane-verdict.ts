@@ -1,0 +1,78 @@
+// One lane's verdict, and its reasons.
+import { CAUSE_WORDS } from '../../evidence/causes.js';
+import type { JudgedLane, JudgedNote } from '../../evidence/check-record.js';
+import type { Bar } from '../../score/ir.js';
+import { bestOf, count, groupBy } from '../../stats.js';
+import { plural } from '../../words.js';
+import type { Finding } from '../judge/judge.js';
+import { METHOD } from '../method.js';
+import { barsLabel } from './bars.js';
+import { type Doubt, isClearlyOver } from './doubts.js';
+import { describeFinding } from './findings.js';
+
+export const disputedIn = ({ notes, unwritten }: Pick<JudgedLane, 'notes' | 'unwritten'>): number =>
+  count(notes, (note) => note.status === 'absent') + unwritten.length;
+
+export const disputedBars = ({ notes, unwritten }: Pick<JudgedLane, 'notes' | 'unwritten'>): number[] =>
+  [...notes.filter((note) => note.status === 'absent'), ...unwritten].map((note) => note.bar);
+
+export interface LaneCase {
+  readonly lane: Omit<JudgedLane, 'verdict' | 'reasons'>;
+  readonly findings: readonly Finding[];
+  readonly doubts: readonly Doubt[];
+}
+
+/** Completes "12 notes are …". */
+export function describeUnclear(notes: readonly JudgedNote[], bars: readonly Bar[]): string {
+  const unclear = notes.filter((note) => note.status === 'unclear');
+  const [cause, own] = bestOf([...groupBy(unclear, (note) => note.cause ?? 'faint')], ([, group]) => group.length);
+  const which = own.length < unclear.length ? `For ${own.length} of them the` : 'The';
+  return `unclear, in ${barsLabel(
+    bars,
+    unclear.map((note) => note.bar),
+  )}. ${which} cause is ${CAUSE_WORDS[cause]}`;
+}
+
+function describeDisputes(lane: LaneCase['lane'], bars: readonly Bar[]): string {
+  const [written, unwritten, where] = [lane.notes.length, lane.unwritten.length, barsLabel(bars, disputedBars(lane))];
+  return written
+    ? `${disputedIn(lane) - unwritten} of its ${plural(written, 'note')} not played, and ${unwritten} more played but not written, in ${where}.`
+    : `It is played ${unwritten} times, in ${where}, and the score never uses it.`;
+}
+
+export function decideLane(
+  { lane, findings, doubts }: LaneCase,
+  bars: readonly Bar[],
+  clockHolds: boolean,
+): Pick<JudgedLane, 'verdict' | 'reasons'> {
+  const { leastLaneNotes, laneDisputed, laneUnclear, mostLagMs } = METHOD.verdict;
+  const { written, guards } = lane.density;
+  const said = findings.map((finding) =>
+    describeFinding(
+      finding,
+      barsLabel(
+        bars,
+        finding.notes.map((i) => lane.notes[i].bar),
+      ),
+    ),
+  );
+  if (written < leastLaneNotes && lane.unwritten.length < leastLaneNotes) return { reasons: said };
+
+  const transposed = findings.findIndex(({ kind }) => kind === 'transposed');
+  if (transposed >= 0) return { verdict: 'refuted', reasons: [said[transposed]] };
+  if (isClearlyOver(doubts, Math.max(written, leastLaneNotes), laneDisputed))
+    return { verdict: 'refuted', reasons: [describeDisputes(lane, bars), ...guards, ...said] };
+  const unclear = count(lane.notes, (note) => note.status === 'unclear');
+  // The few attacks of a part that mostly swells say little of its time.
+  const lagMs =
+    count(lane.notes, (note) => note.residualMs !== undefined) >= written / 2 ? (lane.residualMs?.median ?? 0) : 0;
+  const open = [
+    disputedIn(lane) > Math.max(1, laneDisputed * written) && describeDisputes(lane, bars),
+    unclear > laneUnclear * written && `${unclear} of its ${written} notes are ${describeUnclear(lane.notes, bars)}.`,
+    Math.abs(lagMs) > mostLagMs &&
+      `Throughout, it is played ${Math.round(Math.abs(lagMs))} ms ${lagMs < 0 ? 'earlier' : 'later'} than it is written.`,
+    !clockHolds && 'The clock that it was judged on did not pass its controls.',
+  ].filter((doubt) => typeof doubt === 'string');
+  const reasons = [...said, ...open, ...guards];
+  return { verdict: reasons.length ? 'inconclusive' : 'supported', reasons };
+}

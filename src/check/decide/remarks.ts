@@ -1,0 +1,72 @@
+// What a result should say besides its verdict: what was not judged, and what was noticed about the audio.
+import type { PlacedBar } from '../../evidence/check-record.js';
+import { drumFamily, drumName } from '../../score/drums.js';
+import { indexAt } from '../../score/time.js';
+import { groupBy, median } from '../../stats.js';
+import { clockTime, listed } from '../../words.js';
+import { METHOD } from '../method.js';
+import { barsLabel } from './bars.js';
+import type { Measurements } from './decide.js';
+
+export interface Remark {
+  readonly text: string;
+  /** Whether it stands in the way of support. */
+  readonly objects?: boolean;
+}
+
+function unjudged({ heard }: Measurements): Remark {
+  const drums = heard.flatMap(({ lane }) => (lane.midi !== undefined && lane.notes.length ? [lane.midi] : []));
+  const alike = [...groupBy([...new Set(drums)], drumFamily).values()].filter((own) => own.length > 1);
+  const which = alike.map((own) => `which of ${listed(own.map(drumName))} each stroke is`);
+  return { text: `Not judged: ${listed(['the meter', 'where the bar lines fall', 'dynamics', ...which])}.` };
+}
+
+function tempo({ timeline: { tempos } }: Measurements, bars: readonly PlacedBar[]): Remark[] {
+  const anchored = bars.filter((bar) => bar.anchored && bar.bpm);
+  const written = anchored.map(({ quarter }) => tempos[indexAt(tempos, quarter)].bpm);
+  const pace = median(anchored.map(({ bpm }, i) => bpm / written[i]));
+  if (!anchored.length || Math.max(pace, 1 / pace) < METHOD.verdict.farTempo) return [];
+  return [
+    {
+      text: `It is played at about ${Math.round(pace * median(written))} bpm, and written at ${Math.round(median(written))}.`,
+    },
+  ];
+}
+
+function lateStems({ alignment, stemNames, heard, timeline }: Measurements): Remark[] {
+  return alignment.offsets.map(({ input, seconds, isPadded }) => {
+    const notes = heard.flatMap((own) => (own.input === input ? own.lane.notes : []));
+    const found = `The ${stemNames.get(input)} stem runs ${Math.abs(seconds).toFixed(2)} s ${seconds > 0 ? 'later' : 'earlier'} than the others`;
+    if (isPadded || !notes.length) return { text: `${found}, and was moved to meet them.` };
+    const where = barsLabel(
+      timeline.bars,
+      notes.map(({ bar }) => bar),
+    );
+    return {
+      text: `${found}, or its part is written that far out of place, in ${where}. Export the stems from one start.`,
+      objects: true,
+    };
+  });
+}
+
+function otherAudio({ alignment: { extent }, given, leftOut, stemNames, asksAll }: Measurements): Remark[] {
+  const album = `The audio holds other music too. Only ${clockTime(extent.from)} to ${clockTime(extent.to)} was judged.`;
+  return [
+    ...(extent.from > given.from || extent.to < given.to ? [{ text: album }] : []),
+    ...leftOut.map(({ input, isVoice, fromSeconds }) => {
+      const objects = asksAll && !isVoice;
+      const way = objects ? ' Write that part, or name the lanes to judge with --lane.' : '';
+      return {
+        text: `No track explains the ${stemNames.get(input)} stem, which plays from ${clockTime(fromSeconds)}.${way}`,
+        objects,
+      };
+    }),
+  ];
+}
+
+export const remarksOf = (measured: Measurements, bars: readonly PlacedBar[]): Remark[] => [
+  ...tempo(measured, bars),
+  ...lateStems(measured),
+  ...otherAudio(measured),
+  unjudged(measured),
+];

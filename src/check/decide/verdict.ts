@@ -1,0 +1,162 @@
+// The record's verdict, from its lanes, its controls and its gaps.
+import type { CheckRecord, Control, JudgedLane } from '../../evidence/check-record.js';
+import type { Bar } from '../../score/ir.js';
+import { laneLabel } from '../../score/lanes.js';
+import { barLabel } from '../../score/position.js';
+import { count, groupBy, median, rounded, sumOf } from '../../stats.js';
+import { clockTime, percent, plural } from '../../words.js';
+import { METHOD } from '../method.js';
+import { barsLabel } from './bars.js';
+import { type Doubt, expectedWrong, isClearlyOver, oddsOfRight } from './doubts.js';
+import type { FoundGap } from './gaps.js';
+import { describeUnclear, disputedBars } from './lane-verdict.js';
+
+export interface RecordCase {
+  readonly bars: readonly Bar[];
+  readonly lanes: readonly JudgedLane[];
+  /** For each lane. */
+  readonly doubts: readonly (readonly Doubt[])[];
+  readonly controls: readonly Control[];
+  readonly gaps: readonly FoundGap[];
+  /** What else stands in the way of support, in words. */
+  readonly objections: readonly string[];
+}
+
+export function totalsOf({ lanes, doubts }: Pick<RecordCase, 'lanes' | 'doubts'>): Required<CheckRecord['totals']> {
+  const notes = lanes.flatMap((lane) => lane.notes);
+  const [heard, absent, unclear] = ['heard', 'absent', 'unclear'].map((status) =>
+    count(notes, (note) => note.status === status),
+  );
+  const unwritten = sumOf(lanes, (lane) => lane.unwritten.length);
+  const expected = rounded(expectedWrong(doubts.flat()), 1);
+  return {
+    judged: notes.length,
+    heard,
+    absent,
+    unclear,
+    unwritten,
+    disputed: absent + unwritten,
+    expectedWrong: expected,
+  };
+}
+
+function describeMissing({ bar, bars: length, seconds, between }: FoundGap, bars: readonly Bar[]): string {
+  const before = (own: number): string => (bars[own - 1] ? `before ${barLabel(bars[own - 1])}` : 'after the last bar');
+  const what = `About ${plural(length, 'bar')} of playing ${length === 1 ? 'is' : 'are'} not in the score`;
+  return between
+    ? `${what}. The bars are too alike to say where: from ${before(between[0])} to ${before(between[1])}.`
+    : `${what}, at ${clockTime(seconds)}, ${before(bar)}.`;
+}
+
+function describeGap(gap: FoundGap, bars: readonly Bar[]): string {
+  const [first, last] = [bars[gap.bar - 1], bars[gap.bar + gap.bars - 2]];
+  if (gap.restBeats) {
+    const what = gap.kind === 'missing' ? 'The recording has about' : 'The score has about';
+    return `${what} ${plural(gap.restBeats, 'beat')} more at ${barLabel(first)} (${clockTime(gap.seconds)}). Correct the rest or the meter there, or write a fermata.`;
+  }
+  if (gap.kind === 'missing') return describeMissing(gap, bars);
+  const which = gap.bars === 1 ? barLabel(first) : `${barLabel(first)} to ${barLabel(last)}`;
+  return gap.certain
+    ? `The recording does not play ${which}.`
+    : `Nothing in the audio shows ${which}: it may end early, or hide that part.`;
+}
+
+/** A long list of gaps says no more than its first few. */
+function describeGaps(gaps: readonly FoundGap[], bars: readonly Bar[]): string[] {
+  const more = gaps.slice(3).map(({ bar }) => Math.min(bar, bars.length));
+  return [
+    ...gaps.slice(0, 3).map((gap) => describeGap(gap, bars)),
+    ...(more.length ? [`${plural(more.length, 'more passage')} unexplained, at ${barsLabel(bars, more)}.`] : []),
+  ];
+}
+
+function describeControls(controls: readonly Control[]): string[] {
+  const failed = controls.filter((control) => control.outcome === 'failed').sort((a, b) => a.separation - b.separation);
+  return failed
+    .slice(0, 1)
+    .map(({ label, separation }) =>
+      separation < 1
+        ? `The score fits ${label} better than the take. Make sure that this is the right recording.`
+        : `The score fits the take only ${separation} times as well as it fits ${label}, and ${METHOD.controls.leastSeparation} is needed. The right recording, or its stems, would settle it.`,
+    );
+}
+
+/** Doubts that crowd into one bar, of all the lanes or of one, are a bar gone wrong, however few they are in the whole song. */
+function crowdedBars({ lanes, doubts, bars }: RecordCase): string[] {
+  const { least, ofAll, ofLane } = METHOD.gaps.crowded;
+  function crowded(own: readonly JudgedLane[], all: readonly Doubt[], share: number): number[] {
+    const written = groupBy(
+      own.flatMap((lane) => lane.notes),
+      (note) => note.bar,
+    );
+    const usual = median([...written.values()].map((notes) => notes.length));
+    return [...groupBy(all, (doubt) => doubt.bar)].flatMap(([bar, inBar]) =>
+      expectedWrong(inBar) >= Math.max(least, share * Math.max(usual / 2, written.get(bar)?.length ?? 0)) ? [bar] : [],
+    );
+  }
+  const whole = crowded(lanes, doubts.flat(), ofAll);
+  if (whole.length) return [`Too much is disputed in ${barsLabel(bars, whole)} for the playing there to be explained.`];
+  return lanes.flatMap((lane, i) => {
+    const own = crowded([lane], doubts[i], ofLane);
+    return own.length ? [`${laneLabel(lane)}: Most of ${barsLabel(bars, own)} is disputed.`] : [];
+  });
+}
+
+function describeRisk({ lanes, doubts, bars }: RecordCase): string {
+  const notes = lanes.flatMap((lane) => lane.notes);
+  const { judged, unclear, expectedWrong: expected } = totalsOf({ lanes, doubts });
+  const worst = doubts
+    .flat()
+    .toSorted((a, b) => b.probability - a.probability)
+    .slice(0, Math.ceil(expected) + 1);
+  const cause = unclear
+    ? `${plural(unclear, 'note')} ${unclear === 1 ? 'is' : 'are'} ${describeUnclear(notes, bars)}`
+    : `The most doubtful ones are in ${barsLabel(
+        bars,
+        worst.map(({ bar }) => bar),
+      )}`;
+  return `About ${expected} notes may be wrong, against ${judged} written, so the limit of ${percent(METHOD.verdict.disputed)} is not surely kept. ${cause}. Listen to them in reharm report; cleaner audio would settle them.`;
+}
+
+const reasonsOf = (lanes: readonly JudgedLane[], verdict: JudgedLane['verdict']): string[] =>
+  lanes.filter((lane) => lane.verdict === verdict).map((lane) => `${laneLabel(lane)}: ${lane.reasons[0]}`);
+
+export function decideRecord(given: RecordCase): Pick<CheckRecord, 'verdict' | 'reasons'> {
+  const [{ bars, lanes, controls, gaps, objections }, doubts, limits] = [given, given.doubts.flat(), METHOD.verdict];
+  const { judged, absent, unwritten, disputed } = totalsOf(given);
+  const failedControls = describeControls(controls);
+  const tally = `${absent} of ${plural(judged, 'written note')} not played, and ${unwritten} more played but not written`;
+  const overLimit = (): string =>
+    `${tally}, in ${barsLabel(bars, lanes.flatMap(disputedBars))}. The limit is ${Math.floor(limits.disputed * judged)} in all (${percent(limits.disputed)}).`;
+
+  // On a clock that is no better than chance, a few disputes may be the clock's fault. A great many are not.
+  const faults = [
+    ...describeGaps(
+      gaps.filter((gap) => gap.certain),
+      bars,
+    ),
+    ...reasonsOf(lanes, 'refuted'),
+    ...(isClearlyOver(doubts, judged, limits.disputed) ? [overLimit()] : []),
+  ];
+  if (faults.length && (!failedControls.length || isClearlyOver(doubts, judged, limits.unrelated)))
+    return { verdict: 'refuted', reasons: [...failedControls, ...faults] };
+
+  const open = [
+    ...failedControls,
+    ...describeGaps(gaps, bars),
+    ...reasonsOf(lanes, 'refuted'),
+    ...reasonsOf(lanes, 'inconclusive').filter(() => !failedControls.length),
+    ...objections,
+    ...(disputed > limits.disputed * judged ? [overLimit()] : []),
+    ...(judged < limits.leastLaneNotes
+      ? [`Only ${plural(judged, 'note')} could be judged, which is too few to tell from chance.`]
+      : []),
+  ];
+  if (!open.length) open.push(...crowdedBars(given));
+  if (!open.length && oddsOfRight(doubts, judged) < METHOD.odds.leastToSupport) open.push(describeRisk(given));
+  if (open.length) return { verdict: 'inconclusive', reasons: open };
+  return {
+    verdict: 'supported',
+    reasons: [`${tally}. Every bar is explained, and the take beats its chance controls.`],
+  };
+}

@@ -1,0 +1,127 @@
+// The judge of drum lanes.
+import type { Cause } from '../../../evidence/causes.js';
+import { type DrumFamily, drumFamily } from '../../../score/drums.js';
+import { isSoft } from '../../../score/dynamics.js';
+import type { LaneId } from '../../../score/lanes.js';
+import { bestOf, firstAtLeast, range, sum, within } from '../../../stats.js';
+import type { TimedLane, TimedNote } from '../../align/timed.js';
+import type { DrumFeatures, Features } from '../../listen/features.js';
+import { peakDecibels } from '../../listen/loudness.js';
+import { METHOD } from '../../method.js';
+import type { Examination, Judge, LaneSurvey, Question, Setting } from '../judge.js';
+import { FamilyClues } from './clues.js';
+import { eventsOf, has, isHidden, isMasked } from './events.js';
+import { CYMBALS, FAMILIES, KIT } from './kit.js';
+import { learnKit } from './learn.js';
+import { probabilityAt, type Scene, sceneOf } from './scene.js';
+import { type StruckNote, surveyDrum } from './survey.js';
+
+/** Two strokes of one drum this close are a flam, or the same stroke found twice. */
+const FLAM_SECONDS = 0.06;
+/** Without this much treble, a cymbal that is not heard may still have been played. */
+const CYMBAL_HZ = 7000;
+const STROKE_SECONDS = 0.1;
+
+/** An unwritten hit is named after the family's articulation that is most in use around it. */
+function laneAround(lanes: readonly TimedLane[]): (seconds: number) => TimedLane {
+  const times = new Map(lanes.map((lane) => [lane, lane.notes.map((note) => note.seconds)]));
+  return (seconds) =>
+    bestOf(lanes, (lane) => {
+      const own = times.get(lane) ?? [];
+      const next = firstAtLeast(own, seconds);
+      return sum(own.slice(Math.max(0, next - 8), next + 8).map((time) => 1 / (1 + (time - seconds) ** 2)));
+    });
+}
+
+function causesOf({ events, features, loudness }: Scene, family: DrumFamily, { note, written }: StruckNote): Cause[] {
+  const stroke = events[written];
+  const causes: (Cause | false)[] = [
+    CYMBALS.includes(family) && features.topHz < CYMBAL_HZ && 'no-treble',
+    !note.grace && stroke.hits.find((hit) => hit.family === family && !hit.note.grace)?.note !== note && 'doubled',
+    peakDecibels(loudness, stroke.seconds - 1, stroke.seconds + 1) < METHOD.judge.quietDecibels && 'quiet',
+    isSoft(note) && 'soft',
+    (isHidden(stroke, family) || isMasked(events, written, family)) && 'masked',
+  ];
+  return causes.filter((cause) => cause !== false);
+}
+
+/** `lanes` are the family's judged ones. With none, hits go to the lane `lacking`. */
+function examineFamily(clues: FamilyClues, lanes: readonly TimedLane[], lacking: LaneId): Examination {
+  const { scene, family, lesson } = clues;
+  const { events } = scene;
+  const times = events.map(({ seconds }) => seconds);
+  const appeal = events.map((_, i) => probabilityAt(scene, i, family) + (lesson?.first[i] ?? 0));
+  const eventOf = new Map<TimedNote, number>(
+    events.flatMap(({ hits }, i) => hits.map(({ note }) => [note, i] as const)),
+  );
+  const taken = new Set(range(events.length).filter((i) => has(events[i], family)));
+
+  // A kick and a hat that are written together may be struck far enough apart to make two onsets.
+  const struck = lanes.map((lane) =>
+    lane.notes.flatMap((note, index): StruckNote[] => {
+      const written = eventOf.get(note);
+      if (written === undefined) return [];
+      const free = within(times, note.seconds, FLAM_SECONDS + 0.01).filter((i) => !taken.has(i));
+      const event = bestOf([written, ...free], (i) => appeal[i] + (i === written ? 0.25 : 0));
+      taken.add(event);
+      return [{ index, note, written, event }];
+    }),
+  );
+  const ask = (lane: LaneId, event: number): Omit<Question, 'causes' | 'clues'> => ({
+    lane: { track: lane.track, midi: lane.midi },
+    pitch: lane.midi ?? 0,
+    seconds: times[event],
+    endSeconds: times[event] + STROKE_SECONDS,
+    hasOnset: events[event].strength > 0,
+  });
+  const notes = struck.flatMap((own, lane) =>
+    own.map((hit) => ({
+      ...ask(lanes[lane], hit.event),
+      note: hit.index,
+      causes: causesOf(scene, family, hit),
+      clues: clues.at(hit.event, hit.note, hit.written),
+    })),
+  );
+
+  for (const { seconds, endSeconds } of lanes.flatMap((lane) => lane.notes).filter((note) => note.roll))
+    for (let i = firstAtLeast(times, seconds); times[i] < endSeconds; i++) taken.add(i);
+  const laneAt = lanes.length ? laneAround(lanes) : (): LaneId => lacking;
+  const strays = range(events.length).flatMap((event) => {
+    if (appeal[event] < METHOD.drums.leastAppeal) return [];
+    const near = within(times, times[event], FLAM_SECONDS);
+    if (near.some((i) => taken.has(i)) || bestOf(near, (i) => appeal[i]) !== event) return [];
+    return [{ ...ask(laneAt(times[event]), event), causes: [], clues: clues.at(event) }];
+  });
+  const surveys = lanes.map(
+    ({ track, midi }, i): LaneSurvey => ({ track, midi, findings: surveyDrum(scene, family, struck[i]) }),
+  );
+  return { questions: [...notes, ...strays], surveys: lanes.length ? surveys : [{ ...lacking, findings: [] }] };
+}
+
+function examine(
+  lanes: readonly TimedLane[],
+  { drums, loudness }: Features,
+  { pieces, seeksOtherDrums, extent }: Setting,
+): Examination {
+  const features = drums as DrumFeatures;
+  const events = eventsOf(lanes, features, extent);
+  const scene = sceneOf(events, features, loudness, pieces !== undefined);
+  const lanesOf = (family: DrumFamily): TimedLane[] => lanes.filter(({ midi }) => drumFamily(midi ?? 0) === family);
+  const families = FAMILIES.filter((family) =>
+    lanesOf(family).length
+      ? lanesOf(family).some((lane) => lane.judged)
+      : seeksOtherDrums && (pieces ?? FAMILIES).includes(family),
+  );
+  const lessons = learnKit(scene, families);
+  const examined = families.map((family) => {
+    const clues = new FamilyClues(scene, family, lessons.get(family));
+    return examineFamily(
+      clues,
+      lanesOf(family).filter((lane) => lane.judged),
+      { track: lanes[0].track, midi: KIT[family].midi },
+    );
+  });
+  return { questions: examined.flatMap((own) => own.questions), surveys: examined.flatMap((own) => own.surveys) };
+}
+
+export const DRUM_JUDGE: Judge = { weights: 'drum-judge', insteadSeconds: 0.03, examine };

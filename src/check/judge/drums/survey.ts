@@ -1,0 +1,65 @@
+// What can be amiss with a drum lane as a whole. The score teaches the judge what each drum sounds like, so it could
+// teach that a hat is a cowbell. The drum network owes the score nothing, and is asked instead.
+import type { DrumFamily } from '../../../score/drums.js';
+import { isSoft } from '../../../score/dynamics.js';
+import { bestOf, clamp, count, mean } from '../../../stats.js';
+import type { TimedNote } from '../../align/timed.js';
+import { METHOD } from '../../method.js';
+import type { Finding } from '../judge.js';
+import { has } from './events.js';
+import { FAMILIES } from './kit.js';
+import { probabilityAt, type Scene } from './scene.js';
+
+export interface StruckNote {
+  /** Its index in its lane. */
+  readonly index: number;
+  readonly note: TimedNote;
+  /** The event at which it is written, and the one that most sounds like it. */
+  readonly written: number;
+  readonly event: number;
+}
+
+const [CLOSED_HAT, OPEN_HAT] = [42, 46];
+const { leastNotes, leastShare, leastOwn, otherLead, articulation } = METHOD.drums.identity;
+
+function otherDrum(scene: Scene, family: DrumFamily, notes: readonly StruckNote[]): Finding[] {
+  const firm = notes.filter(({ note, event }) => !isSoft(note) && scene.events[event].strength > 0);
+  const heardAs = (other: DrumFamily): number =>
+    mean(
+      firm.map(({ event, written }) =>
+        other !== family && has(scene.events[written], other) ? 0 : probabilityAt(scene, event, other),
+      ),
+    );
+  const rival = bestOf(
+    FAMILIES.filter((other) => other !== family),
+    heardAs,
+  );
+  const isFew =
+    firm.length <
+    clamp(leastShare * count(scene.events, ({ hits }) => hits.length), leastNotes, METHOD.verdict.leastLaneNotes);
+  const isRival = heardAs(rival) > otherLead * heardAs(family);
+  if (scene.isKitPiece || isFew || !(isRival || heardAs(family) < leastOwn)) return [];
+  return [
+    {
+      kind: 'other-drum',
+      family: heardAs(rival) > leastOwn ? rival : undefined,
+      notes: firm.map(({ index }) => index),
+    },
+  ];
+}
+
+function otherArticulation(scene: Scene, notes: readonly StruckNote[]): Finding[] {
+  const pitch = notes[0]?.note.pitch;
+  if (pitch !== CLOSED_HAT && pitch !== OPEN_HAT) return [];
+  const wrong = notes.filter(({ event }) => {
+    const [hat, open] = [probabilityAt(scene, event, 'hat'), probabilityAt(scene, event, 'open hat')];
+    return hat > 0.5 && (pitch === CLOSED_HAT ? open > articulation.open * hat : open < articulation.closed * hat);
+  });
+  const isWrong = wrong.length >= Math.max(leastNotes, articulation.share * notes.length);
+  return isWrong ? [{ kind: pitch === CLOSED_HAT ? 'open' : 'closed', notes: wrong.map(({ index }) => index) }] : [];
+}
+
+export const surveyDrum = (scene: Scene, family: DrumFamily, notes: readonly StruckNote[]): Finding[] => [
+  ...otherDrum(scene, family, notes),
+  ...otherArticulation(scene, notes),
+];

@@ -1,0 +1,196 @@
+// The judge of pitched lanes.
+import type { Cause } from '../../../evidence/causes.js';
+import { isSoft } from '../../../score/dynamics.js';
+import { bestOf, firstAtLeast, sumOf } from '../../../stats.js';
+import type { TimedLane, TimedNote } from '../../align/timed.js';
+import { isInRange } from '../../listen/activations.js';
+import type { Features, PitchFeatures } from '../../listen/features.js';
+import { peakDecibels } from '../../listen/loudness.js';
+import { type Player, STARTS } from '../../listen/networks.js';
+import { METHOD } from '../../method.js';
+import { playerOf } from '../../pairing.js';
+import type { Examination, Finding, Judge, Question, Setting } from '../judge.js';
+import { LaneClues, type PlacedLane, type Scene, subjectOf } from './clues.js';
+import { bodyOf, heardEnd, soundingOf } from './sound.js';
+import { type PlacedNote, placeNotes, type Start, type Starts, startsNear, startsOf } from './starts.js';
+import { surveyLane } from './survey.js';
+import { TOGETHER_SECONDS, Written } from './written.js';
+
+/** Semitones from a note to its second, third and fourth partials. */
+const PARTIALS = [12, 19, 24];
+/** The windows cannot resolve the pitch of a note shorter than this. */
+const SHORTEST_SECONDS = 0.1;
+
+const soundingIn = (features: PitchFeatures, notes: readonly TimedNote[], player: Player, shift = 0): number =>
+  sumOf(notes, (note) => (note.placed ? soundingOf(features, note.pitch + shift, STARTS[player], bodyOf(note)) : 0));
+
+/** A take that is nearly a quarter tone out may be tuned to either neighbour. Only the score can say which. */
+function tuningShift(features: PitchFeatures, lanes: readonly TimedLane[]): number {
+  const [notes, other] = [lanes.flatMap((lane) => lane.notes), -Math.sign(features.tuningCents)];
+  const isNearHalf = Math.abs(features.tuningCents) > METHOD.pitch.ambiguousCents;
+  return isNearHalf && soundingIn(features, notes, 'any', other) > 2 * soundingIn(features, notes, 'any') ? other : 0;
+}
+
+/** A part that is written for a singer or a bass may be played by something else. */
+function playerHeard(features: PitchFeatures, lane: TimedLane): Player {
+  const player = playerOf(lane);
+  const share = METHOD.pitch.leastPlayerShare;
+  return player === 'any' || soundingIn(features, lane.notes, player) < share * soundingIn(features, lane.notes, 'any')
+    ? 'any'
+    : player;
+}
+
+const isSounding = (written: Written, pitch: number, seconds: number): boolean =>
+  written.isStruck(pitch, seconds) || written.ringing(pitch, seconds) > 0.5;
+
+function causesOf(
+  { written, loudness, isOwnStem }: Scene,
+  own: PlacedNote,
+  semitonesOut: number,
+  isTwin: boolean,
+): Cause[] {
+  const { note, seconds } = own;
+  const causes: (Cause | false)[] = [
+    isTwin && 'doubled',
+    peakDecibels(loudness, seconds, seconds + 0.15) < METHOD.judge.quietDecibels && 'quiet',
+    isSoft(note) && 'soft',
+    Boolean(note.glide || note.roll || note.dead) && 'technique',
+    note.endSeconds - note.seconds < SHORTEST_SECONDS && 'short',
+    PARTIALS.some((step) => isSounding(written, note.pitch - step, seconds)) && 'overtone',
+    written.ringing(note.pitch, seconds) > 0.5 && 'repeated',
+    !isOwnStem && 'masked',
+    Math.abs(semitonesOut) > 0.3 && 'between-pitches',
+  ];
+  return causes.filter((cause) => cause !== false);
+}
+
+/** How far a start is from being this lane's: from its notes nearby in pitch, and more so while it plays something else. */
+function distanceTo({ placed }: PlacedLane, times: readonly number[], { pitch, seconds }: Start): number {
+  const next = firstAtLeast(times, seconds);
+  const around = placed.slice(Math.max(0, next - 8), next + 6).map(({ note }) => note);
+  const isBusy = around.some((note) => note.seconds < seconds + 0.05 && note.endSeconds > seconds + 0.1);
+  const restSeconds = Math.min(...around.map((note) => Math.abs(note.seconds - seconds)));
+  return Math.min(...around.map((note) => Math.abs(note.pitch - pitch))) + (isBusy ? 3 : 0) + Math.min(12, restSeconds);
+}
+
+/** The starts that no written note accounts for. */
+const unexplained = ({ claimed, written }: Scene, { all }: Starts, least: number): Start[] =>
+  all.filter((start) => {
+    const { pitch, seconds, probability } = start;
+    return (
+      probability >= least &&
+      !claimed.has(start) &&
+      !written.isStruck(pitch, seconds) &&
+      !written.isOrnament(pitch, seconds)
+    );
+  });
+
+/** Each unexplained start goes to the lane that most likely played it. A singer's or a bass's is asked about only once. */
+function straysByLane(scene: Scene, lanes: readonly PlacedLane[]): Start[][] {
+  const times = lanes.map(({ placed }) => placed.map(({ note }) => note.seconds));
+  const strays = lanes.map((): Start[] => []);
+  for (const starts of new Set(lanes.map((lane) => lane.starts))) {
+    const own = [...lanes.keys()].filter((i) => lanes[i].starts === starts && lanes[i].placed.length);
+    const others = lanes.filter(
+      (lane) => lane.player !== 'any' && lane.starts !== starts && lanes[own[0]]?.player === 'any',
+    );
+    for (const start of own.length ? unexplained(scene, starts, METHOD.pitch.leastStrayStart) : []) {
+      const isTheirs = (lane: PlacedLane): boolean =>
+        startsNear(lane.starts, start.seconds, TOGETHER_SECONDS).some(
+          ({ pitch, probability }) => pitch === start.pitch && probability > 0.5 * start.probability,
+        );
+      if (!others.some(isTheirs)) strays[bestOf(own, (i) => -distanceTo(lanes[i], times[i], start))].push(start);
+    }
+  }
+  return strays;
+}
+
+/** Clear notes that no track has, and that are not sung. */
+function otherPlayers(scene: Scene, starts: Starts, lanes: readonly PlacedLane[]): Finding[] {
+  const { clearStart, share } = METHOD.pitch.otherPlayers;
+  const strangers = unexplained(scene, starts, clearStart).filter((start) => {
+    const body = bodyOf({ ...start, endSeconds: start.seconds + 0.25 });
+    const [played, sung] = [STARTS.any, STARTS.voice].map((channel) =>
+      soundingOf(scene.features, start.pitch, channel, body),
+    );
+    const isOvertone = [0, ...PARTIALS].some((step) => isSounding(scene.written, start.pitch - step, start.seconds));
+    return played > 0.5 && sung < 0.5 && !isOvertone;
+  });
+  const isMany =
+    strangers.length > Math.max(METHOD.density.deafNotes, share * sumOf(lanes, ({ placed }) => placed.length));
+  return isMany ? [{ kind: 'other-players', notes: [], seconds: strangers.map(({ seconds }) => seconds) }] : [];
+}
+
+function examine(
+  given: readonly TimedLane[],
+  { pitches, loudness }: Features,
+  { isOwnStem, seeksOtherPlayers, extent }: Setting,
+): Examination {
+  const features = pitches as PitchFeatures;
+  const shift = tuningShift(features, given);
+  const lanes = given.map((lane) => ({
+    ...lane,
+    notes: lane.notes.map((note) => ({ ...note, pitch: note.pitch + shift })),
+  }));
+  const found: Partial<Record<Player, Starts>> = {};
+  const startsFor = (player: Player): Starts => {
+    found[player] ??= startsOf(features, player, extent);
+    return found[player];
+  };
+  const placedLanes = lanes.map((lane): PlacedLane => {
+    const player = playerHeard(features, lane);
+    const asked = lane.notes.flatMap((note, index) => (note.placed && isInRange(note.pitch) ? [{ index, note }] : []));
+    return { player, starts: startsFor(player), ...placeNotes(asked, startsFor(player), player) };
+  });
+  const all = placedLanes.flatMap(({ placed }) => placed);
+  const scene = {
+    features,
+    loudness,
+    isOwnStem,
+    written: new Written(all),
+    claimed: new Set(all.flatMap(({ start }) => start ?? [])),
+  };
+  const strays = straysByLane(scene, placedLanes);
+
+  const questions = lanes.flatMap(({ track, judged }, i): Question[] => {
+    const [lane, { placed, player }] = [{ track }, placedLanes[i]];
+    if (!judged || !placed.length) return [];
+    const clues = new LaneClues(scene, placedLanes[i]);
+    const notes = placed.map((own, k): Question => {
+      const isTwin = placed[k - 1]?.note.quarter === own.note.quarter && placed[k - 1].note.pitch === own.note.pitch;
+      const causes = causesOf(scene, own, clues.intonation(k), isTwin);
+      return {
+        lane,
+        ...subjectOf(own),
+        pitch: own.note.pitch - shift,
+        note: own.index,
+        hasOnset: own.hasOnset,
+        causes,
+        clues: clues.ofNote(k),
+      };
+    });
+    const others = strays[i].map((start): Question => {
+      const endSeconds = heardEnd(features, start.pitch, STARTS[player], start.seconds);
+      return {
+        lane,
+        pitch: start.pitch - shift,
+        seconds: start.seconds,
+        endSeconds,
+        hasOnset: true,
+        causes: [],
+        clues: clues.ofStray(start, endSeconds),
+      };
+    });
+    return [...notes, ...others];
+  });
+  const surveys = lanes.flatMap((lane, i) =>
+    lane.judged ? [surveyLane(scene, lane, placedLanes[i], lanes.slice(0, i))] : [],
+  );
+  const strangers = seeksOtherPlayers ? otherPlayers(scene, startsFor('any'), placedLanes) : [];
+  return {
+    questions,
+    surveys: surveys.map((survey, i) => (i ? survey : { ...survey, findings: [...survey.findings, ...strangers] })),
+  };
+}
+
+export const PITCH_JUDGE: Judge = { weights: 'pitch-judge', insteadSeconds: 0.16, examine };

@@ -1,0 +1,150 @@
+// Where notes start: the peaks of the pitch network's outputs, and which written note each belongs to.
+import { PROBABILITY } from '../../../dsp/activations.js';
+import type { Span } from '../../../dsp/trellis.js';
+import { bestOf, clamp, groupBy, median, within } from '../../../stats.js';
+import type { TimedNote } from '../../align/timed.js';
+import { peakByte, pitchFrameAt } from '../../listen/activations.js';
+import type { PitchFeatures } from '../../listen/features.js';
+import { PITCH_OUTPUTS, PITCHES, type Player, STARTS } from '../../listen/networks.js';
+import { LOWEST_PITCH } from '../../listen/pitch-spectra.js';
+import { METHOD } from '../../method.js';
+
+export interface Start {
+  readonly pitch: number;
+  readonly seconds: number;
+  readonly probability: number;
+  /** Whether it is an attack, whose time is truer than the clock's. A note that swells has none. */
+  readonly isSharp: boolean;
+}
+
+/** In order of time. */
+export interface Starts {
+  readonly all: readonly Start[];
+  readonly times: readonly number[];
+}
+
+const { framesPerSecond, leastStart, spreadSeconds } = METHOD.pitch;
+const LEAST_BYTE = PROBABILITY.findIndex((probability) => probability >= leastStart);
+/** Two starts of one pitch are at least this many frames apart. */
+const APART_FRAMES = 3;
+
+export function startsOf(features: PitchFeatures, player: Player, extent: Span): Starts {
+  const { rows, columns, data } = features.activations;
+  const all: Start[] = [];
+  const last = Math.min(rows, pitchFrameAt(extent.to));
+  for (let frame = Math.max(0, pitchFrameAt(extent.from)); frame < last; frame++) {
+    for (let row = 0, column = STARTS[player]; row < PITCHES; row++, column += PITCH_OUTPUTS) {
+      const byte = data[frame * columns + column];
+      if (byte < LEAST_BYTE || byte < data[(frame + 1) * columns + column]) continue;
+      if (byte < peakByte(features, column, frame + 1, frame + APART_FRAMES)) continue;
+      if (byte <= peakByte(features, column, frame - APART_FRAMES, frame - 1)) continue;
+      const at = (lag: number): number => PROBABILITY[data[(frame + lag) * columns + column] ?? 0];
+      const centre = (2 * (at(2) - at(-2)) + at(1) - at(-1)) / (at(-2) + at(-1) + at(0) + at(1) + at(2));
+      const skirt = Math.max(at(-APART_FRAMES), at(APART_FRAMES));
+      const isSharp = PROBABILITY[byte] - skirt > METHOD.pitch.sharpStart;
+      all.push({
+        pitch: LOWEST_PITCH + row,
+        seconds: (frame + centre) / framesPerSecond,
+        probability: PROBABILITY[byte],
+        isSharp,
+      });
+    }
+  }
+  all.sort((a, b) => a.seconds - b.seconds);
+  return { all, times: all.map(({ seconds }) => seconds) };
+}
+
+export const startsNear = ({ all, times }: Starts, seconds: number, reach: number): Start[] =>
+  within(times, seconds, reach).map((i) => all[i]);
+
+export interface PlacedNote {
+  /** Its index in its lane. */
+  readonly index: number;
+  readonly note: TimedNote;
+  /** The start of its own pitch, if any was left for it. */
+  readonly start?: Start;
+  /** When the rest of its chord was struck, or else the clock's time. */
+  readonly expectedSeconds: number;
+  readonly seconds: number;
+  readonly hasOnset: boolean;
+}
+
+/** A note's start lies within this many spreads of where it is expected. */
+export const REACH_SPREADS = 2.6;
+
+/** One to one: strong, near starts are given out first. */
+function matchStarts(
+  notes: readonly TimedNote[],
+  expected: readonly number[],
+  starts: Starts,
+  spread: number,
+): (Start | undefined)[] {
+  const pairs = notes.flatMap(({ pitch }, note) =>
+    startsNear(starts, expected[note], REACH_SPREADS * spread)
+      .filter((start) => start.pitch === pitch)
+      .map((start) => ({
+        note,
+        start,
+        appeal: start.probability * Math.exp(-0.5 * ((start.seconds - expected[note]) / spread) ** 2),
+      })),
+  );
+  const [matches, taken] = [notes.map((): Start | undefined => undefined), new Set<Start>()];
+  for (const { note, start } of pairs.sort((a, b) => b.appeal - a.appeal)) {
+    if (matches[note] || taken.has(start)) continue;
+    matches[note] = start;
+    taken.add(start);
+  }
+  return matches;
+}
+
+/** Places a lane's notes, and says how widely this player strays from the clock, in seconds. */
+export function placeNotes(
+  asked: readonly { index: number; note: TimedNote }[],
+  starts: Starts,
+  player: Player,
+): { placed: PlacedNote[]; spread: number } {
+  const notes = asked.map(({ note }) => note);
+  const [least, most] = spreadSeconds[player];
+  const first = matchStarts(
+    notes,
+    notes.map(({ seconds }) => seconds),
+    starts,
+    most,
+  );
+  const lateness = (i: number): number[] =>
+    first[i] && first[i].probability > 0.5 ? [first[i].seconds - notes[i].seconds] : [];
+  const spread = clamp(2.5 * median(notes.flatMap((_, i) => lateness(i)).map(Math.abs)), least, most);
+  const chords = groupBy([...notes.keys()], (i) => notes[i].seconds);
+  const mates = notes.map(({ seconds }, i) =>
+    (chords.get(seconds) ?? [])
+      .slice(0, 12)
+      .filter((other) => other !== i)
+      .flatMap(lateness),
+  );
+  const expected = notes.map(
+    ({ seconds }, i) => seconds + (median(mates[i]) * mates[i].length) / (mates[i].length + 0.5),
+  );
+  const matches = matchStarts(notes, expected, starts, spread);
+  const taken = new Set(matches);
+
+  const placed = asked.map(({ index, note }, i): PlacedNote => {
+    const start = matches[i];
+    // A singer who is a semitone out still shows when the note began.
+    const beside =
+      player === 'voice'
+        ? startsNear(starts, expected[i], 2 * spread).filter(
+            (own) => Math.abs(own.pitch - note.pitch) === 1 && !taken.has(own),
+          )
+        : [];
+    const onset = bestOf([start, ...beside], (own) => (own?.probability ?? 0) * (own === start ? 3 : 1));
+    return {
+      index,
+      note,
+      start,
+      expectedSeconds: expected[i],
+      seconds: onset?.seconds ?? expected[i],
+      hasOnset: onset?.isSharp ?? false,
+    };
+  });
+  return { placed, spread };
+}

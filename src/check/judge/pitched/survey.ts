@@ -1,0 +1,98 @@
+// What can be amiss with a pitched lane as a whole: its key, its notes' lengths, or whose line it is.
+import { bestOf, firstAtLeast, mean, shareOf } from '../../../stats.js';
+import { SHIFTS } from '../../align/key.js';
+import type { TimedLane } from '../../align/timed.js';
+import { pitchFrameAt } from '../../listen/activations.js';
+import { STARTS } from '../../listen/networks.js';
+import { METHOD } from '../../method.js';
+import type { Finding, LaneSurvey } from '../judge.js';
+import { type PlacedLane, type Scene, subjectOf } from './clues.js';
+import { bodyOf, soundingOf } from './sound.js';
+import type { PlacedNote } from './starts.js';
+
+const MOST_SAMPLED_NOTES = 300;
+
+const indexesOf = (notes: readonly PlacedNote[]): number[] => notes.map(({ index }) => index);
+
+function keyOf({ features, written }: Scene, { placed, player }: PlacedLane): Omit<LaneSurvey, 'track'> {
+  const sample = placed.filter(({ note }, i) => !note.dead && i % Math.ceil(placed.length / MOST_SAMPLED_NOTES) === 0);
+  const soundingAt = (shift: number): number[] =>
+    sample.map((own) => soundingOf(features, own.note.pitch + shift, STARTS[player], bodyOf(subjectOf(own))));
+  // Another lane's notes are no sign that this one is transposed.
+  const freeAt = (shift: number): number =>
+    mean(
+      soundingAt(shift).map((own, i) =>
+        shift && written.isStruck(sample[i].note.pitch + shift, sample[i].seconds) ? own / 2 : own,
+      ),
+    );
+  const chance = mean([-4, -3, -2, -1, 1, 2, 3, 4].map((shift) => shareOf(soundingAt(shift), (own) => own > 0.5)));
+  const semitones = freeAt(0) < 0.5 ? bestOf(SHIFTS, freeAt) : 0;
+  const { least, lead } = METHOD.pitch.transposed;
+  const isOff = sample.length >= METHOD.verdict.leastLaneNotes && freeAt(semitones) > Math.max(least, lead * freeAt(0));
+  return { chance, findings: semitones && isOff ? [{ kind: 'transposed', semitones, notes: indexesOf(placed) }] : [] };
+}
+
+/** Strings ring on under later notes as a matter of course, so only a written silence of the whole lane is held to. */
+function lengthFindings({ features }: Scene, { placed, player }: PlacedLane): Finding[] {
+  const heard = placed.filter(
+    ({ note, start }) => (start?.probability ?? 0) > 0.5 && !note.glide && !note.grace && !note.roll,
+  );
+  const strokes = placed.map(({ note }) => note.seconds);
+  const soundsOver = ({ note, seconds }: PlacedNote, fromShare: number, toShare: number): number => {
+    const [from, to] = [fromShare, toShare].map((share) =>
+      pitchFrameAt(seconds + share * (note.endSeconds - note.seconds)),
+    );
+    return soundingOf(features, note.pitch, STARTS[player], [from, to]);
+  };
+  const tooShort = heard.filter((own) => {
+    const { seconds, endSeconds, letRing } = own.note;
+    const next = strokes[firstAtLeast(strokes, seconds + 0.01)] ?? Infinity;
+    return !letRing && next - seconds > 1.8 * (endSeconds - seconds) && soundsOver(own, 1.35, 1.7) > 0.6;
+  });
+  const tooLong = heard.filter((own) => {
+    const { seconds, endSeconds, staccato, pitch } = own.note;
+    const again = placed.slice(
+      firstAtLeast(strokes, seconds + 0.01),
+      firstAtLeast(strokes, (seconds + 2 * endSeconds) / 3),
+    );
+    return (
+      !staccato &&
+      (again.some(({ note }) => note.pitch === pitch) ||
+        (endSeconds - seconds < 3 && soundsOver(own, 0.65, 0.85) < 0.3))
+    );
+  });
+  const least = Math.max(METHOD.density.deafNotes, METHOD.pitch.wrongLengths * heard.length);
+  const kinds = [
+    ['too-short', tooShort],
+    ['too-long', tooLong],
+  ] as const;
+  return kinds.flatMap(([kind, notes]) => (notes.length >= least ? [{ kind, notes: indexesOf(notes) }] : []));
+}
+
+/** The audio cannot show that a second kind of instrument plays a line that another track already has. */
+function doubling(lane: TimedLane, earlier: readonly TimedLane[]): Finding[] {
+  const kindOf = ({ program = 0 }: TimedLane): number => program >> 3;
+  const original = earlier.find((other) => {
+    const notes = new Set(other.notes.map(({ quarter, pitch }) => `${quarter} ${pitch}`));
+    return (
+      kindOf(other) !== kindOf(lane) &&
+      shareOf(lane.notes, ({ quarter, pitch }) => notes.has(`${quarter} ${pitch}`)) > 0.9
+    );
+  });
+  return original ? [{ kind: 'doubles', track: original.track, notes: [...lane.notes.keys()] }] : [];
+}
+
+/** `earlier` are the lanes before this one on the same file. */
+export function surveyLane(
+  scene: Scene,
+  lane: TimedLane,
+  placed: PlacedLane,
+  earlier: readonly TimedLane[],
+): LaneSurvey {
+  const { chance, findings } = keyOf(scene, placed);
+  return {
+    track: lane.track,
+    chance,
+    findings: [...findings, ...lengthFindings(scene, placed), ...doubling(lane, earlier)],
+  };
+}

@@ -1,0 +1,56 @@
+// The first stage: from an audio file to its spectra and activations, with no knowledge of the score.
+import { activate } from '../../dsp/activations.js';
+import { changedError, sha256, sha256OfFile, stampOf } from '../../files.js';
+import { range } from '../../stats.js';
+import { METHOD } from '../method.js';
+import type { CheckPool } from '../tasks.js';
+import { shippedWeights, weightsDigest } from '../weights.js';
+import { cacheFolder } from './cache-folder.js';
+import type { Activated, Features, Needs } from './features.js';
+import { DRUM_NETWORK, PITCH_NETWORK } from './networks.js';
+
+export interface Listened {
+  readonly sha256: string;
+  readonly features: Features;
+}
+
+const SHAPES = { 'drum-listener': DRUM_NETWORK, 'pitch-listener': PITCH_NETWORK };
+/** Frames in one job of the pool, so that the threads share a lone file. */
+const JOB_FRAMES = { 'drum-listener': 16_000, 'pitch-listener': 1200 };
+
+export function activateFrames(
+  name: keyof typeof SHAPES,
+  { levels, activations }: Activated,
+  from: number,
+  to: number,
+): void {
+  activate({ shape: SHAPES[name], weights: shippedWeights(name) }, levels, activations, from, to);
+}
+
+async function analyse(path: string, needs: Needs, pool: CheckPool): Promise<Features> {
+  const features = await pool('analyse', path, needs);
+  const networks = [
+    ['drum-listener', features.drums],
+    ['pitch-listener', features.pitches],
+  ] as const;
+  const jobs = networks.flatMap(([name, own]) => {
+    if (!own) return [];
+    const [{ levels, activations }, size] = [own, JOB_FRAMES[name]];
+    return range(Math.ceil(levels.rows / size)).map((job) =>
+      pool('activateFrames', name, { levels, activations }, job * size, Math.min(levels.rows, (job + 1) * size)),
+    );
+  });
+  await Promise.all(jobs);
+  return features;
+}
+
+export async function listen(path: string, needs: Needs, pool: CheckPool, isCached = false): Promise<Listened> {
+  const stamp = stampOf(path);
+  const digest = sha256OfFile(path);
+  const key = isCached && sha256(JSON.stringify([await digest, needs, METHOD, weightsDigest()]));
+  const kept = key && (await pool('recall', cacheFolder(), key));
+  const [own, features] = await Promise.all([digest, kept || analyse(path, needs, pool)]);
+  if (stampOf(path) !== stamp) throw changedError(path);
+  if (key && !kept) await pool('keep', cacheFolder(), key, features);
+  return { sha256: own, features };
+}

@@ -1,0 +1,106 @@
+// Listens, aligns and judges: everything that `decide` needs to know about a score and its audio.
+import { resolve } from 'node:path';
+import { listAudioFiles } from '../audio/list.js';
+import { InputError } from '../errors.js';
+import type { Input } from '../evidence/common.js';
+import type { Score } from '../score/ir.js';
+import { laneLabel } from '../score/lanes.js';
+import { alignParts } from './align/align.js';
+import type { Measurements } from './decide/decide.js';
+import { judgeTakes } from './judge/takes.js';
+import type { Needs } from './listen/features.js';
+import { type Listened, listen } from './listen/listen.js';
+import { type CheckOptions, type CheckRequest, refuseAnchorsBeyond } from './request.js';
+import { leftOutStems, needsOf, partsOf, stemsFor, type Take } from './takes.js';
+import type { CheckPool } from './tasks.js';
+
+/** The part of a check's time that goes on the audio, for the progress bar. */
+const LISTENING = 0.7;
+
+/** Files are taken in the order of their digests, so their names and order do not matter. */
+const byDigest = (a: Listened, b: Listened): number => (a.sha256 < b.sha256 ? -1 : Number(a.sha256 > b.sha256));
+
+async function listenToAll(
+  jobs: readonly { path: string; needs: Needs }[],
+  pool: CheckPool,
+  { cache, onProgress }: CheckOptions,
+): Promise<Listened[]> {
+  let done = 0;
+  onProgress?.(0, 'listening');
+  return Promise.all(
+    jobs.map(async ({ path, needs }) => {
+      const result = await listen(path, needs, pool, cache);
+      onProgress?.((LISTENING * ++done) / jobs.length, done < jobs.length ? 'listening' : 'judging');
+      return result;
+    }),
+  );
+}
+
+export async function measure(
+  score: Score,
+  scoreInput: Input,
+  request: CheckRequest,
+  pool: CheckPool,
+  options: CheckOptions,
+): Promise<{ inputs: Input[]; measurements: Measurements }> {
+  const stems = await stemsFor(request);
+  const paired = partsOf(score, stems, request);
+  if (!paired.some((part) => part.asked && part.takes.length)) {
+    const lanes = paired.filter((part) => part.asked).map((part) => laneLabel(part.lane));
+    throw new InputError(
+      `${request.audio.join(', ')}: by its name, no audio holds ${lanes.join(', ')}. Pair them with --stem LANE=FILE.`,
+    );
+  }
+
+  const { fromSeconds, toSeconds, anchors = [] } = request;
+  const stemJobs = stems.map((stem) => ({ ...stem, needs: { ...needsOf(stem, paired), fromSeconds, toSeconds } }));
+  const needs = { drums: stemJobs.some((job) => job.needs.drums), pitched: stemJobs.some((job) => job.needs.pitched) };
+  const controlJobs = (await listAudioFiles(request.controls ?? [])).map((path) => ({ path: resolve(path), needs }));
+  const listened = await listenToAll([...stemJobs, ...controlJobs], pool, options);
+  const audio = stems.map((stem, i) => ({ ...stem, ...listened[i] })).sort(byDigest);
+  const controls = controlJobs.map(({ path }, i) => ({ path, ...listened[stems.length + i] })).sort(byDigest);
+  const inputs: Input[] = [
+    scoreInput,
+    ...audio
+      .filter(({ path }) => path !== scoreInput.path)
+      .map(({ path, sha256, kind }): Input => ({ role: 'audio', path, sha256, stem: kind })),
+    ...controls.map(({ path, sha256 }): Input => ({ role: 'control', path, sha256 })),
+  ];
+
+  const takes = audio
+    .filter(({ kind }) => kind !== 'metronome')
+    .map((stem): Take => ({ ...stem, input: inputs.findIndex(({ path }) => path === stem.path) }));
+  const parts = paired.map((part) => ({
+    ...part,
+    takes: takes.filter((take) => part.takes.some(({ path }) => path === take.path)),
+  }));
+  const recordings = controls.map(({ features }, i) => ({ input: inputs.length - controls.length + i, features }));
+  const audioSeconds = Math.max(...parts.flatMap((part) => part.takes.map(({ features }) => features.toSeconds)));
+  refuseAnchorsBeyond(request, audioSeconds);
+
+  const asksAll = !request.lanes?.length;
+  const timeline = { bars: score.bars, tempos: score.tempos };
+  const { alignment, ...running } = await alignParts(
+    timeline,
+    parts,
+    anchors.toSorted((a, b) => a.bar - b.bar),
+    recordings,
+    pool,
+  );
+  const [heard, graded] = await Promise.all([judgeTakes(takes, parts, alignment, asksAll, pool), running.controls]);
+  const measurements = {
+    timeline,
+    alignment,
+    controls: graded,
+    heard,
+    given: { from: fromSeconds ?? 0, to: audioSeconds },
+    stemNames: new Map(takes.map(({ input, kind, name }) => [input, kind === 'unknown' ? name : kind])),
+    leftOut: leftOutStems(takes, parts, alignment.extent),
+    unheld: parts
+      .filter((part) => part.asked && !part.takes.length)
+      .map(({ lane: { track, midi } }) => ({ track, midi })),
+    asksAll,
+    judgesAll: parts.every((part) => part.asked || !part.takes.length),
+  };
+  return { inputs, measurements };
+}

@@ -1,0 +1,35 @@
+// The fitted weights, which `npm run fit` writes: one file for each network, as 16-bit fixed-point numbers.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { sha256 } from '../files.js';
+import { packagedFile } from '../project.js';
+import { clamp } from '../stats.js';
+
+const NAMES = ['drum-listener', 'pitch-listener', 'drum-judge', 'pitch-judge'] as const;
+export type WeightsName = (typeof NAMES)[number];
+
+const UNIT = 4096;
+const FOLDER = packagedFile('weights');
+
+export const weightsFile = (name: WeightsName, folder: string = FOLDER): string => join(folder, `${name}.bin`);
+
+export const encodeWeights = (weights: Float32Array): Uint8Array =>
+  new Uint8Array(Int16Array.from(weights, (weight) => clamp(Math.round(weight * UNIT), -32_768, 32_767)).buffer);
+
+export function readWeights(name: WeightsName, folder?: string): Float32Array {
+  const weights = new Float32Array(new Int16Array(new Uint8Array(readFileSync(weightsFile(name, folder))).buffer));
+  for (let i = 0; i < weights.length; i++) weights[i] /= UNIT;
+  return weights;
+}
+
+const loaded = new Map<WeightsName, Float32Array>();
+
+/** The weights that ship, read once in each thread. */
+export function shippedWeights(name: WeightsName): Float32Array {
+  const weights = loaded.get(name) ?? readWeights(name);
+  loaded.set(name, weights);
+  return weights;
+}
+
+export const weightsDigest = (): string =>
+  sha256(Buffer.concat(NAMES.map((name) => readFileSync(weightsFile(name))))).slice(0, 16);

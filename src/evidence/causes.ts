@@ -1,0 +1,20 @@
+/** Why a note can be unclear: the record's word for each cause, and the words for a person. */
+export const CAUSE_WORDS = {
+  'beyond-audio': 'audio that does not reach so far',
+  'silent-stem': 'a silent stem',
+  'out-of-range': 'a pitch too low or too high to judge',
+  'other-sound': 'a sound unlike the written drum',
+  'no-treble': 'too little treble for cymbals',
+  quiet: 'a nearly silent passage',
+  doubled: 'a second note of the same sound written there',
+  soft: 'a soft ghost or grace note',
+  technique: 'a bend, slide, roll or mute',
+  short: 'a very short note',
+  overtone: 'a lower note that has it as an overtone',
+  repeated: 'the same pitch still ringing',
+  masked: 'a louder instrument over it',
+  'between-pitches': 'a sound between two pitches',
+  faint: 'a faint sound',
+} as const;
+
+export type Cause = keyof typeof CAUSE_WORDS;

@@ -1,0 +1,4 @@
+import type { Note } from './ir.js';
+
+/** MIDI has no ghost notes, so a velocity of piano or less stands for one. */
+export const isSoft = (note: Note): boolean => Boolean(note.ghost || note.grace) || note.velocity <= 50;
