@@ -9,8 +9,9 @@ import { type DrumFamily, drumFamily } from '../../src/score/drums.js';
 import { laneLabel } from '../../src/score/lanes.js';
 import { bestOf, groupBy } from '../../src/stats.js';
 import type { Random } from '../synth/random.js';
+import { draftOf } from './drafts.js';
 import { misheard } from './mishear.js';
-import { draftOf, type WrittenNote } from './plant.js';
+import type { WrittenNote } from './plant.js';
 import { featuresOf, type Kind, type Scene } from './scenes.js';
 import { type PlayedPart, secondsOf } from './sound.js';
 

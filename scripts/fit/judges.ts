@@ -18,7 +18,7 @@ export interface Row {
 
 /** Most written notes are right and most strays are nothing, so only this share of those is kept. */
 const USUAL_SHARE = 0.3;
-const [MEMBERS, BATCH] = [3, 256];
+const [MEMBERS, BATCH] = [4, 256];
 const SCHEDULE = { steps: 10_000, rate: 0.002, decay: 0.1 };
 /** The range of the noise that is added to each clue, so that the network cannot know a player by exact numbers. */
 const NOISE: Record<Kind, number> = { drums: 1.1, pitched: 0.65 };

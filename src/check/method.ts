@@ -1,5 +1,5 @@
-// The check's parameters and limits, with their reasons. Each record holds a copy. The bounds of a single physical test
-// stand beside that test, so raise `version` with any change to a result, wherever it is made.
+// The check's parameters and limits, with their reasons. Each record holds a copy. Others stand beside
+// their code, or are fitted weights, so raise `version` with any change to a result, wherever it is made.
 
 export const METHOD = {
   version: 2,
@@ -61,7 +61,8 @@ export const METHOD = {
       leastShare: 0.08,
       leastOwn: 0.12,
       otherLead: 1.5,
-      articulation: { open: 0.85, closed: 0.1, share: 0.6 },
+      articulation: { open: 0.75, closed: 0.2, share: 0.7 },
+      hidden: { heardAlone: 0.6, heardShared: 0.3, share: 0.1 },
     },
   },
 
@@ -88,8 +89,10 @@ export const METHOD = {
     transposed: { least: 0.45, lead: 2.5 },
     /** With this share of its notes too long, or too short, a lane is in doubt. */
     wrongLengths: 0.35,
-    /** With this many clear starts unexplained for each written note, a mix holds an instrument that the score lacks. */
-    otherPlayers: { clearStart: 0.7, share: 0.08 },
+    /** A repeated note is not struck under one probability, and a held one is struck again over another. These shares put a lane in doubt. */
+    repeats: { unstruck: 0.25, struck: 0.75, heldShare: 0.35, againShare: 0.05 },
+    /** With this many clear starts unexplained for each written note, there is a part that the score lacks. On a stem, fewer are just unwritten notes. */
+    otherPlayers: { clearStart: 0.7, inMix: 0.08, onStem: 0.3 },
   },
 
   judge: {
@@ -100,8 +103,6 @@ export const METHOD = {
     leastInstead: 0.3,
     /** A note that is played this near where it is written has been moved. */
     mostMoveSeconds: 0.3,
-    /** This far under the recording's level, a note that is not heard may have been played. */
-    quietDecibels: -200,
   },
 
   /** Presences. A written note starts at the prior, so one is heard only where the audio adds to that. */
@@ -229,6 +230,10 @@ export const METHOD = {
     clearPresence: 0.75,
     /** A missing bar refutes when this share of a usual bar's notes is clearly heard in it. */
     sureShareOfBar: 0.55,
+    /** In a song whose bars vary by under `steady`, a few bars `off` from its pace that gain or lose `bars` hide a wrong bar. */
+    lurch: { steady: 0.04, off: 0.12, bars: 0.6, mostBars: 8 },
+    /** A longer wait of the clock with anything heard in it is playing that the score lacks. */
+    leastPauseSeconds: 0.7,
     /** A shorter wait is a drummer's breath. */
     leastRestQuarters: 0.7,
   },

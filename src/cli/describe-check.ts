@@ -88,6 +88,7 @@ function disputes({ lanes, bars }: CheckRecord): string[] {
 
 export function describeCheck(record: CheckRecord): string {
   const { verdict, totals, reasons, remarks = [], notJudged, id, request } = record;
+  const expected = totals.expectedWrong === undefined ? '' : ` Expect about ${totals.expectedWrong} wrong.`;
   const placing = placingOptions(request);
   return [
     clockLine(record),
@@ -99,7 +100,7 @@ export function describeCheck(record: CheckRecord): string {
     ...remarks,
     ...disputes(record),
     '',
-    `${verdict.toUpperCase()}, with ${disputeTally(totals)} and ${totals.unclear} unclear. Expect about ${totals.expectedWrong} wrong.`,
+    `${verdict.toUpperCase()}, with ${disputeTally(totals)} and ${totals.unclear} unclear.${expected}`,
     ...reasons.map((reason) => `  ${reason}`),
     `Evidence: ${id}`,
   ].join('\n');

@@ -19,6 +19,7 @@ export const strayAt = (seconds: number, presence = 0.97, pitch = 38): Stray => 
   endSeconds: seconds + 0.1,
   pitch,
   presence,
+  activation: presence,
 });
 
 export interface MadeLane extends Partial<Pick<LaneHearing, 'chance' | 'findings' | 'strays' | 'track' | 'midi'>> {

@@ -72,7 +72,7 @@ describe('a note', () => {
     [10.17, 0.3333],
     [11.99, 4],
   ])('that is unwritten at %f s has its pitch, its length and the position %f', ([seconds, quarter]) => {
-    const strays = [{ seconds, endSeconds: seconds + 0.52, pitch: 64, presence: 0.8 }];
+    const strays = [{ seconds, endSeconds: seconds + 0.52, pitch: 64, presence: 0.8, activation: 1 }];
     expect(laneOf({ track: 'Lead', strays }).unwritten).toEqual([
       { bar: quarter < 4 ? 1 : 2, seconds, quarter, quarters: 1, pitch: 64, presence: 0.8 },
     ]);

@@ -2,7 +2,7 @@
 import type { Span } from '../../dsp/trellis.js';
 import type { CheckRecord, Control, PlacedBar } from '../../evidence/check-record.js';
 import { type LaneId, laneLabel } from '../../score/lanes.js';
-import { endQuarter } from '../../score/time.js';
+import { barAt, endQuarter } from '../../score/time.js';
 import { groupBy, rounded, shareOf } from '../../stats.js';
 import type { Alignment } from '../align/align.js';
 import { ratioOf } from '../align/controls.js';
@@ -15,7 +15,7 @@ import { densityOf, residualsOf } from './density.js';
 import type { Doubt } from './doubts.js';
 import { findGaps, secondsOutside, straysAgainst } from './gaps.js';
 import { decideLane, type LaneCase } from './lane-verdict.js';
-import { judgedNote, statusOf, unwrittenNote } from './notes.js';
+import { judgedNote, quarterOf, statusOf, unwrittenNote } from './notes.js';
 import { remarksOf } from './remarks.js';
 import { decideRecord, totalsOf } from './verdict.js';
 
@@ -58,6 +58,9 @@ function laneCase({ lane, hearing, input }: Heard, measured: Measurements, bars:
   const notes = lane.notes.map((note, i) => judgedNote(note, hearing.notes[i], grid));
   const strays = hearing.strays.map((stray) => unwrittenNote(stray, grid));
   const unwritten = strays.filter((_, i) => hearing.strays[i].presence >= METHOD.notes.unwritten);
+  // What sounds like a drum that the score lacks may be one that it has, misheard.
+  const mayBeMisheard =
+    !notes.length && measured.heard.some((own) => own.hearing.findings.some(({ kind }) => kind === 'other-drum'));
   const doubts: Doubt[] = [
     ...notes.map(({ bar, status }, i) => {
       const { presence, causes } = hearing.notes[i];
@@ -67,7 +70,11 @@ function laneCase({ lane, hearing, input }: Heard, measured: Measurements, bars:
     }),
     ...strays.map(({ bar }, i) => {
       const { presence, seconds } = hearing.strays[i];
-      return { bar, probability: presence, isFirm: isHeld(bars, bar) && secondsOutside(measured, seconds) <= 0 };
+      return {
+        bar,
+        probability: presence,
+        isFirm: !mayBeMisheard && isHeld(bars, bar) && secondsOutside(measured, seconds) <= 0,
+      };
     }),
   ];
   return {
@@ -80,7 +87,13 @@ function laneCase({ lane, hearing, input }: Heard, measured: Measurements, bars:
       notes,
       unwritten,
     },
-    findings: hearing.findings,
+    findings: hearing.findings.map((finding) => ({
+      ...finding,
+      bars:
+        'seconds' in finding
+          ? finding.seconds.map((at) => barAt(timeline.bars, quarterOf(at, grid)).number)
+          : finding.notes.map((i) => notes[i].bar),
+    })),
     doubts,
   };
 }

@@ -1,5 +1,4 @@
 // What a judge's findings about a whole lane mean for its verdict, in words.
-import { clockTime } from '../../words.js';
 import type { Finding } from '../judge/judge.js';
 
 export function describeShift(semitones: number): string {
@@ -8,7 +7,7 @@ export function describeShift(semitones: number): string {
   return `${interval} ${semitones > 0 ? 'higher' : 'lower'}`;
 }
 
-/** `where` names the bars of the finding's notes. */
+/** `where` names the finding's bars. */
 export function describeFinding(finding: Finding, where: string): string {
   const count = finding.notes.length;
   switch (finding.kind) {
@@ -28,7 +27,15 @@ export function describeFinding(finding: Finding, where: string): string {
       return `${count} of its hits ring on like an open hat, in ${where}.`;
     case 'closed':
       return `${count} of its hits stop as short as a closed hat, in ${where}.`;
+    case 'hidden':
+      return `${count} of its notes are hidden by other drums, in ${where}. Listen to them with reharm serve.`;
+    case 'held':
+      return `${count} of its repeated notes are not struck again, in ${where}. They may be held notes.`;
+    case 'struck-again':
+      return `Its held notes are struck again ${finding.seconds.length} times, in ${where}. They may be repeated notes.`;
+    case 'unwritten-drum':
+      return `${finding.seconds.length} strokes sound like this drum, which the score never uses, in ${where}.`;
     case 'other-players':
-      return `The audio holds ${finding.seconds.length} notes that no track has, from ${clockTime(finding.seconds[0])} on. Write that part, give stems, or name the lanes to judge with --lane.`;
+      return `The audio holds ${finding.seconds.length} notes that no track has, in ${where}. Write that part, give stems, or name the lanes to judge with --lane.`;
   }
 }

@@ -1,7 +1,6 @@
 // Whole bars of score that are not played, and whole bars of playing that are not in the score.
 import type { Span } from '../../dsp/trellis.js';
-import type { Gap, PlacedBar } from '../../evidence/check-record.js';
-import { drumFamily } from '../../score/drums.js';
+import type { PlacedBar } from '../../evidence/check-record.js';
 import type { Bar } from '../../score/ir.js';
 import { barAt, endQuarter } from '../../score/time.js';
 import { count, groupBy, median, rounded, shareOf, within } from '../../stats.js';
@@ -9,19 +8,10 @@ import type { Clock } from '../align/clock.js';
 import type { Stray } from '../judge/hear.js';
 import type { Heard } from '../judge/takes.js';
 import { METHOD } from '../method.js';
+import { EDGE_SECONDS, keepingStrays, withoutCountIn } from './count-in.js';
 import type { Measurements } from './decide.js';
 import { statusOf } from './notes.js';
-
-/** A note this close before a bar line belongs to the bar that it opens. */
-const EDGE_SECONDS = 0.06;
-
-export interface FoundGap extends Gap {
-  /** Whether the audio shows it. A bar that lies beyond the recording's end is only not shown. */
-  readonly certain: boolean;
-  readonly span: Span;
-  /** For a rest that only the score or only the recording has: its length. */
-  readonly restBeats?: number;
-}
+import { type FoundGap, lurches, wrongRests } from './rests.js';
 
 const spanOf = (bar: Bar, clock: Clock): Span => ({
   from: clock.secondsAt(bar.quarter),
@@ -62,12 +52,17 @@ function extraBars(bars: readonly Bar[], clock: Clock, heard: readonly Heard[], 
 }
 
 /** The stretches of audio that the score says nothing about, or says are silent: its two ends, its pauses and its empty bars. */
-function unscoredSpans(bars: readonly Bar[], clock: Clock, heard: readonly Heard[]): (Span & { bar: number })[] {
+function unscoredSpans(
+  bars: readonly Bar[],
+  clock: Clock,
+  heard: readonly Heard[],
+): (Span & { bar: number; isPause?: boolean })[] {
   const { runs } = clock;
   const between = runs.map((run, i) => ({
     from: runs[i - 1]?.to ?? -Infinity,
     to: run.from,
     bar: barAt(bars, run.fromQuarter).number,
+    isPause: i > 0 && run.from - runs[i - 1].to > METHOD.gaps.leastPauseSeconds,
   }));
   const end = runs[runs.length - 1];
   const sounding = new Set(heard.flatMap(({ lane }) => lane.notes.map((note) => note.bar)));
@@ -88,12 +83,12 @@ function missingBars(bars: readonly Bar[], clock: Clock, heard: readonly Heard[]
     ) || 2;
   const notes = heard.flatMap(({ lane }) => lane.notes);
   const usualNotes = median([...groupBy(notes, (note) => note.bar).values()].map((own) => own.length));
-  const strays = heard
-    .flatMap(({ hearing }) => hearing.strays)
-    .filter((stray) => stray.presence >= METHOD.gaps.leastPresence);
+  const strays = heard.flatMap(({ hearing }) => hearing.strays);
 
-  return unscoredSpans(bars, clock, heard).flatMap(({ from, to, bar }): FoundGap[] => {
+  return unscoredSpans(bars, clock, heard).flatMap(({ from, to, bar, isPause }): FoundGap[] => {
     const inside = strays
+      // Where the clock itself had to wait, it is enough that something is heard.
+      .filter(({ presence, activation }) => presence >= METHOD.gaps.leastPresence || (isPause && activation > 0.5))
       .filter(({ seconds }) => seconds > from - EDGE_SECONDS && seconds < to - EDGE_SECONDS)
       .sort((a, b) => a.seconds - b.seconds);
     const times = inside.map((stray) => stray.seconds);
@@ -126,60 +121,6 @@ function missingBars(bars: readonly Bar[], clock: Clock, heard: readonly Heard[]
     ];
   });
 }
-
-/** Drums keep time through a rest, so a jump with no notes in it is a rest or a meter that the score has wrong. */
-function wrongRests(bars: readonly Bar[], { runs }: Clock, others: readonly FoundGap[]): FoundGap[] {
-  return runs.flatMap((run, i): FoundGap[] => {
-    const before = runs[i - 1];
-    if (!run.followsStrictly || others.some(({ span }) => span.from < run.from + 0.1 && span.to > before.to - 0.1))
-      return [];
-    const quarterSeconds = (before.to - before.from) / (before.toQuarter - before.fromQuarter);
-    const surplus = (run.from - before.to) / quarterSeconds - (run.fromQuarter - before.toQuarter);
-    if (Math.abs(surplus) < METHOD.gaps.leastRestQuarters) return [];
-    const bar = barAt(bars, surplus > 0 ? run.fromQuarter : before.toQuarter);
-    const place = {
-      bar: bar.number,
-      bars: rounded(Math.abs(surplus) / bar.quarters, 2),
-      seconds: rounded(before.to, 3),
-    };
-    const restBeats = Math.max(1, Math.round((Math.abs(surplus) * bar.meter[1]) / 4));
-    return [
-      {
-        kind: surplus > 0 ? 'missing' : 'extra',
-        ...place,
-        certain: false,
-        span: { from: before.to, to: before.to },
-        restBeats,
-      },
-    ];
-  });
-}
-
-/** A count-in is up to two bars of beats, straight before the first note, with no kick or tom among them. */
-function withoutCountIn(bars: readonly Bar[], clock: Clock, heard: readonly Heard[]): Heard[] {
-  const first = Math.min(...heard.map(({ lane }) => lane.notes[0]?.quarter ?? Infinity));
-  const [start, beat] = [barAt(bars, first), 4 / barAt(bars, first).meter[1]];
-  const isBefore = ({ seconds }: Stray): boolean =>
-    seconds < clock.secondsAt(first) - EDGE_SECONDS && seconds > clock.secondsAt(start.quarter - 2.1 * start.quarters);
-  const isClick = ({ seconds, pitch }: Stray, isDrum: boolean): boolean => {
-    const beats = (clock.quarterAt(seconds) - start.quarter) / beat;
-    return isDrum && Math.abs(beats - Math.round(beats)) < 0.2 && !['kick', 'tom'].includes(drumFamily(pitch));
-  };
-  const isCountIn = heard.every(({ lane, hearing }) =>
-    hearing.strays.every(
-      (stray) =>
-        !isBefore(stray) || stray.presence < METHOD.gaps.clearPresence || isClick(stray, lane.midi !== undefined),
-    ),
-  );
-  return heard.map((own) =>
-    keepingStrays(own, (stray) => !(isCountIn && isBefore(stray) && isClick(stray, own.lane.midi !== undefined))),
-  );
-}
-
-const keepingStrays = (heard: Heard, isKept: (stray: Stray) => boolean): Heard => ({
-  ...heard,
-  hearing: { ...heard.hearing, strays: heard.hearing.strays.filter(isKept) },
-});
 
 /** How far a time lies before the score's start or after its end. Under 0 inside it. */
 export function secondsOutside({ timeline, alignment: { clock } }: Measurements, seconds: number): number {
@@ -215,7 +156,7 @@ export function findGaps(measured: Measurements, placed: readonly PlacedBar[]): 
   const isBlamed =
     measured.judgesAll && !heard.some(({ hearing }) => hearing.findings.some(({ kind }) => kind === 'transposed'));
   const gaps = [...extraBars(bars, clock, heard, isBlamed), ...missingBars(bars, clock, heard)];
-  return [...gaps, ...wrongRests(bars, clock, gaps)]
+  return [...gaps, ...wrongRests(bars, clock, gaps), ...lurches(bars, measured.alignment.beats)]
     .map((gap) => qualified(gap, measured, placed))
     .sort((a, b) => a.seconds - b.seconds);
 }

@@ -18,7 +18,7 @@ export const disputedBars = ({ notes, unwritten }: Pick<JudgedLane, 'notes' | 'u
 
 export interface LaneCase {
   readonly lane: Omit<JudgedLane, 'verdict' | 'reasons'>;
-  readonly findings: readonly Finding[];
+  readonly findings: readonly (Finding & { readonly bars: readonly number[] })[];
   readonly doubts: readonly Doubt[];
 }
 
@@ -47,15 +47,7 @@ export function decideLane(
 ): Pick<JudgedLane, 'verdict' | 'reasons'> {
   const { leastLaneNotes, laneDisputed, laneUnclear, mostLagMs } = METHOD.verdict;
   const { written, guards } = lane.density;
-  const said = findings.map((finding) =>
-    describeFinding(
-      finding,
-      barsLabel(
-        bars,
-        finding.notes.map((i) => lane.notes[i].bar),
-      ),
-    ),
-  );
+  const said = findings.map((finding) => describeFinding(finding, barsLabel(bars, finding.bars)));
   if (written < leastLaneNotes && lane.unwritten.length < leastLaneNotes) return { reasons: said };
 
   const transposed = findings.findIndex(({ kind }) => kind === 'transposed');

@@ -19,8 +19,6 @@ export interface Grid {
 
 /** With one of these the audio cannot show a note at all, whatever its probability. */
 const UNANSWERED: readonly Cause[] = ['beyond-audio', 'silent-stem', 'out-of-range'];
-/** With one of these it cannot show that a note is not played. */
-const MAY_BE_MISSED: readonly Cause[] = ['no-treble', 'quiet'];
 
 /** With one of these, what is heard may be another note's sound. */
 const MAY_BE_ANOTHER: readonly Cause[] = ['other-sound', 'doubled'];
@@ -29,9 +27,7 @@ export function statusOf({ presence, causes }: Pick<NoteHearing, 'presence' | 'c
   if (causes.some((cause) => UNANSWERED.includes(cause))) return 'unclear';
   if (presence >= METHOD.notes.heard)
     return causes.some((cause) => MAY_BE_ANOTHER.includes(cause)) ? 'unclear' : 'heard';
-  return presence < METHOD.notes.absent && !causes.some((cause) => MAY_BE_MISSED.includes(cause))
-    ? 'absent'
-    : 'unclear';
+  return presence < METHOD.notes.absent && !causes.includes('no-treble') ? 'absent' : 'unclear';
 }
 
 /** The nearest sixteenth, unless a triplet is clearly nearer. */
@@ -40,7 +36,7 @@ function onGrid(quarters: number): number {
   return Math.abs(sixteenth - quarters) < Math.abs(finer - quarters) + 0.05 ? sixteenth : finer;
 }
 
-function quarterOf(seconds: number, { bars, clock, lateSeconds }: Grid): number {
+export function quarterOf(seconds: number, { bars, clock, lateSeconds }: Grid): number {
   const quarter = clamp(clock.quarterAt(seconds - lateSeconds), 0, endQuarter(bars) - 0.25);
   const start = barAt(bars, quarter).quarter;
   return rounded(start + onGrid(quarter - start), 4);

@@ -8,8 +8,8 @@ import { clockTime, percent, plural } from '../../words.js';
 import { METHOD } from '../method.js';
 import { barsLabel } from './bars.js';
 import { type Doubt, expectedWrong, isClearlyOver, oddsOfRight } from './doubts.js';
-import type { FoundGap } from './gaps.js';
 import { describeUnclear, disputedBars } from './lane-verdict.js';
+import type { FoundGap } from './rests.js';
 
 export interface RecordCase {
   readonly bars: readonly Bar[];
@@ -52,7 +52,7 @@ function describeGap(gap: FoundGap, bars: readonly Bar[]): string {
   const [first, last] = [bars[gap.bar - 1], bars[gap.bar + gap.bars - 2]];
   if (gap.restBeats) {
     const what = gap.kind === 'missing' ? 'The recording has about' : 'The score has about';
-    return `${what} ${plural(gap.restBeats, 'beat')} more at ${barLabel(first)} (${clockTime(gap.seconds)}). Correct the rest or the meter there, or write a fermata.`;
+    return `${what} ${plural(gap.restBeats, 'beat')} more at ${barLabel(first)} (${clockTime(gap.seconds)}). Correct the bars, the rest or the meter there, or write the fermata or the change of tempo.`;
   }
   if (gap.kind === 'missing') return describeMissing(gap, bars);
   const which = gap.bars === 1 ? barLabel(first) : `${barLabel(first)} to ${barLabel(last)}`;

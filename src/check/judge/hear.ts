@@ -15,7 +15,7 @@ import { PITCH_JUDGE } from './pitched/judge.js';
 export const JUDGES = { drums: DRUM_JUDGE, pitched: PITCH_JUDGE };
 
 /** Something heard that no note explains. */
-export interface Stray extends Pick<Question, 'pitch' | 'seconds' | 'endSeconds'> {
+export interface Stray extends Pick<Question, 'pitch' | 'seconds' | 'endSeconds' | 'activation'> {
   readonly presence: number;
 }
 
@@ -73,7 +73,13 @@ function replacements(answers: readonly Answer[], { insteadSeconds }: Judge): Ma
   return chosen;
 }
 
-const strayOf = ({ pitch, seconds, endSeconds, presence }: Answer): Stray => ({ pitch, seconds, endSeconds, presence });
+const strayOf = ({ pitch, seconds, endSeconds, activation, presence }: Answer): Stray => ({
+  pitch,
+  seconds,
+  endSeconds,
+  activation,
+  presence,
+});
 
 /** Each judged lane as one file has it, then the played drums that the score never uses. */
 export function hearLanes(
@@ -106,7 +112,8 @@ export function hearLanes(
       notes[answer.note] = { presence, causes, onsetSeconds: hasOnset ? seconds : undefined, instead };
     }
     const strays = own.filter(
-      (answer) => answer.note === undefined && answer.presence >= leastStray && !spent.has(answer),
+      (answer) =>
+        answer.note === undefined && (answer.presence >= leastStray || answer.activation > 0.5) && !spent.has(answer),
     );
     return { ...survey, notes, strays: strays.map(strayOf).sort((a, b) => a.seconds - b.seconds) };
   });

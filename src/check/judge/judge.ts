@@ -30,6 +30,8 @@ export interface Question {
   readonly seconds: number;
   readonly endSeconds: number;
   readonly hasOnset: boolean;
+  /** What the listening network alone makes of it, from 0 to 1. */
+  readonly activation: number;
   /** What may keep the audio from answering, the weightiest first. */
   readonly causes: readonly Cause[];
   readonly clues: readonly number[];
@@ -37,11 +39,11 @@ export interface Question {
 
 /** What is amiss with a lane as a whole. `notes` are the indexes of the notes that show it. */
 export type Finding = { readonly notes: readonly number[] } & (
-  | { readonly kind: 'silent' | 'too-short' | 'too-long' | 'open' | 'closed' }
+  | { readonly kind: 'silent' | 'too-short' | 'too-long' | 'open' | 'closed' | 'hidden' | 'held' }
   | { readonly kind: 'transposed'; readonly semitones: number }
   | { readonly kind: 'other-drum'; readonly family?: DrumFamily }
   | { readonly kind: 'doubles'; readonly track: string }
-  | { readonly kind: 'other-players'; readonly seconds: readonly number[] }
+  | { readonly kind: 'other-players' | 'struck-again' | 'unwritten-drum'; readonly seconds: readonly number[] }
 );
 
 export interface LaneSurvey extends LaneId {

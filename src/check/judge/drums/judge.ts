@@ -6,7 +6,6 @@ import type { LaneId } from '../../../score/lanes.js';
 import { bestOf, firstAtLeast, range, sum, within } from '../../../stats.js';
 import type { TimedLane, TimedNote } from '../../align/timed.js';
 import type { DrumFeatures, Features } from '../../listen/features.js';
-import { peakDecibels } from '../../listen/loudness.js';
 import { METHOD } from '../../method.js';
 import type { Examination, Judge, LaneSurvey, Question, Setting } from '../judge.js';
 import { FamilyClues } from './clues.js';
@@ -14,7 +13,7 @@ import { eventsOf, has, isHidden, isMasked } from './events.js';
 import { CYMBALS, FAMILIES, KIT } from './kit.js';
 import { learnKit } from './learn.js';
 import { probabilityAt, type Scene, sceneOf } from './scene.js';
-import { type StruckNote, surveyDrum } from './survey.js';
+import { type StruckNote, surveyDrum, unwrittenDrum } from './survey.js';
 
 /** Two strokes of one drum this close are a flam, or the same stroke found twice. */
 const FLAM_SECONDS = 0.06;
@@ -33,12 +32,11 @@ function laneAround(lanes: readonly TimedLane[]): (seconds: number) => TimedLane
     });
 }
 
-function causesOf({ events, features, loudness }: Scene, family: DrumFamily, { note, written }: StruckNote): Cause[] {
+function causesOf({ events, features }: Scene, family: DrumFamily, { note, written }: StruckNote): Cause[] {
   const stroke = events[written];
   const causes: (Cause | false)[] = [
     CYMBALS.includes(family) && features.topHz < CYMBAL_HZ && 'no-treble',
     !note.grace && stroke.hits.find((hit) => hit.family === family && !hit.note.grace)?.note !== note && 'doubled',
-    peakDecibels(loudness, stroke.seconds - 1, stroke.seconds + 1) < METHOD.judge.quietDecibels && 'quiet',
     isSoft(note) && 'soft',
     (isHidden(stroke, family) || isMasked(events, written, family)) && 'masked',
   ];
@@ -73,6 +71,7 @@ function examineFamily(clues: FamilyClues, lanes: readonly TimedLane[], lacking:
     seconds: times[event],
     endSeconds: times[event] + STROKE_SECONDS,
     hasOnset: events[event].strength > 0,
+    activation: probabilityAt(scene, event, family),
   });
   const notes = struck.flatMap((own, lane) =>
     own.map((hit) => ({
@@ -95,7 +94,10 @@ function examineFamily(clues: FamilyClues, lanes: readonly TimedLane[], lacking:
   const surveys = lanes.map(
     ({ track, midi }, i): LaneSurvey => ({ track, midi, findings: surveyDrum(scene, family, struck[i]) }),
   );
-  return { questions: [...notes, ...strays], surveys: lanes.length ? surveys : [{ ...lacking, findings: [] }] };
+  return {
+    questions: [...notes, ...strays],
+    surveys: lanes.length ? surveys : [{ ...lacking, findings: unwrittenDrum(scene, family) }],
+  };
 }
 
 function examine(

@@ -2,12 +2,13 @@
 // teach that a hat is a cowbell. The drum network owes the score nothing, and is asked instead.
 import type { DrumFamily } from '../../../score/drums.js';
 import { isSoft } from '../../../score/dynamics.js';
-import { bestOf, clamp, count, mean } from '../../../stats.js';
+import { bestOf, clamp, count, groupBy, mean, sumOf } from '../../../stats.js';
 import type { TimedNote } from '../../align/timed.js';
+import { KIN } from '../../listen/networks.js';
 import { METHOD } from '../../method.js';
 import type { Finding } from '../judge.js';
-import { has } from './events.js';
-import { FAMILIES } from './kit.js';
+import { has, isAlone } from './events.js';
+import { CYMBALS, FAMILIES } from './kit.js';
 import { probabilityAt, type Scene } from './scene.js';
 
 export interface StruckNote {
@@ -59,7 +60,48 @@ function otherArticulation(scene: Scene, notes: readonly StruckNote[]): Finding[
   return isWrong ? [{ kind: pitch === CLOSED_HAT ? 'open' : 'closed', notes: wrong.map(({ index }) => index) }] : [];
 }
 
+/** Cymbal notes on other drums' strokes at which the network does not hear this one, though it does wherever the drum is alone. */
+function hiddenNotes(scene: Scene, family: DrumFamily, notes: readonly StruckNote[]): Finding[] {
+  const { heardAlone, heardShared, share } = METHOD.drums.identity.hidden;
+  const heard = (own: readonly StruckNote[]): number =>
+    mean(own.map(({ event }) => probabilityAt(scene, event, family)));
+  const groups = [
+    ...groupBy(notes, ({ written }) =>
+      scene.events[written].hits
+        .map((hit) => `${hit.family} ${isSoft(hit.note)}`)
+        .sort()
+        .join(),
+    ).values(),
+  ];
+  const unheard = groups
+    .filter((own) => !isAlone(scene.events[own[0].written], family) && own.length >= 3 && heard(own) < heardShared)
+    .flat();
+  const rest = groups.filter((own) => !unheard.includes(own[0])).flat();
+  const isHidden =
+    CYMBALS.includes(family) &&
+    heard(rest) > heardAlone &&
+    unheard.length >= Math.max(leastNotes, share * notes.length);
+  return isHidden ? [{ kind: 'hidden', notes: unheard.map(({ index }) => index) }] : [];
+}
+
+/** The strokes of a drum that the score never uses, where no written drum of its kin can have been taken for it. */
+export function unwrittenDrum(scene: Scene, family: DrumFamily): Finding[] {
+  const isMistaken = (event: number): boolean =>
+    KIN[family].some(
+      (kin) => has(scene.events[event], kin) && probabilityAt(scene, event, kin) < probabilityAt(scene, event, family),
+    );
+  const strokes = scene.events.filter(
+    ({ labelled }, i) => labelled && probabilityAt(scene, i, family) > 0.6 && !isMistaken(i),
+  );
+  const isMany =
+    strokes.length >= Math.max(leastNotes, METHOD.verdict.disputed * sumOf(scene.events, ({ hits }) => hits.length));
+  return isMany && !scene.isKitPiece
+    ? [{ kind: 'unwritten-drum', notes: [], seconds: strokes.map(({ seconds }) => seconds) }]
+    : [];
+}
+
 export const surveyDrum = (scene: Scene, family: DrumFamily, notes: readonly StruckNote[]): Finding[] => [
   ...otherDrum(scene, family, notes),
   ...otherArticulation(scene, notes),
+  ...hiddenNotes(scene, family, notes),
 ];

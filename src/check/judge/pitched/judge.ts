@@ -5,7 +5,6 @@ import { bestOf, firstAtLeast, sumOf } from '../../../stats.js';
 import type { TimedLane, TimedNote } from '../../align/timed.js';
 import { isInRange } from '../../listen/activations.js';
 import type { Features, PitchFeatures } from '../../listen/features.js';
-import { peakDecibels } from '../../listen/loudness.js';
 import { type Player, STARTS } from '../../listen/networks.js';
 import { METHOD } from '../../method.js';
 import { playerOf } from '../../pairing.js';
@@ -43,16 +42,10 @@ function playerHeard(features: PitchFeatures, lane: TimedLane): Player {
 const isSounding = (written: Written, pitch: number, seconds: number): boolean =>
   written.isStruck(pitch, seconds) || written.ringing(pitch, seconds) > 0.5;
 
-function causesOf(
-  { written, loudness, isOwnStem }: Scene,
-  own: PlacedNote,
-  semitonesOut: number,
-  isTwin: boolean,
-): Cause[] {
+function causesOf({ written, isOwnStem }: Scene, own: PlacedNote, semitonesOut: number, isTwin: boolean): Cause[] {
   const { note, seconds } = own;
   const causes: (Cause | false)[] = [
     isTwin && 'doubled',
-    peakDecibels(loudness, seconds, seconds + 0.15) < METHOD.judge.quietDecibels && 'quiet',
     isSoft(note) && 'soft',
     Boolean(note.glide || note.roll || note.dead) && 'technique',
     note.endSeconds - note.seconds < SHORTEST_SECONDS && 'short',
@@ -107,7 +100,8 @@ function straysByLane(scene: Scene, lanes: readonly PlacedLane[]): Start[][] {
 
 /** Clear notes that no track has, and that are not sung. */
 function otherPlayers(scene: Scene, starts: Starts, lanes: readonly PlacedLane[]): Finding[] {
-  const { clearStart, share } = METHOD.pitch.otherPlayers;
+  const { clearStart, inMix, onStem } = METHOD.pitch.otherPlayers;
+  const share = scene.isOwnStem ? onStem : inMix;
   const strangers = unexplained(scene, starts, clearStart).filter((start) => {
     const body = bodyOf({ ...start, endSeconds: start.seconds + 0.25 });
     const [played, sung] = [STARTS.any, STARTS.voice].map((channel) =>
@@ -165,6 +159,7 @@ function examine(
         pitch: own.note.pitch - shift,
         note: own.index,
         hasOnset: own.hasOnset,
+        activation: own.start?.probability ?? 0,
         causes,
         clues: clues.ofNote(k),
       };
@@ -177,6 +172,7 @@ function examine(
         seconds: start.seconds,
         endSeconds,
         hasOnset: true,
+        activation: start.probability,
         causes: [],
         clues: clues.ofStray(start, endSeconds),
       };

@@ -8,7 +8,7 @@ import { METHOD } from '../../method.js';
 import type { Finding, LaneSurvey } from '../judge.js';
 import { type PlacedLane, type Scene, subjectOf } from './clues.js';
 import { bodyOf, soundingOf } from './sound.js';
-import type { PlacedNote } from './starts.js';
+import { type PlacedNote, type Start, startsNear } from './starts.js';
 
 const MOST_SAMPLED_NOTES = 300;
 
@@ -69,6 +69,36 @@ function lengthFindings({ features }: Scene, { placed, player }: PlacedLane): Fi
   return kinds.flatMap(([kind, notes]) => (notes.length >= least ? [{ kind, notes: indexesOf(notes) }] : []));
 }
 
+/** Repeated notes that are one held note, and held notes that are struck again. Another note's attack makes a ringing one seem to start. */
+function strikeFindings({ features, written, claimed }: Scene, { placed, starts, player }: PlacedLane): Finding[] {
+  const { unstruck, struck, heldShare, againShare } = METHOD.pitch.repeats;
+  const held = placed.filter(
+    ({ note, start, seconds }) =>
+      !note.legato && !note.dead && (start?.probability ?? 0) < unstruck && written.ringing(note.pitch, seconds) > 0.5,
+  );
+  const again = placed.flatMap(({ note, seconds }) => {
+    const [from, to] = [seconds + 0.1, note.endSeconds - 0.08];
+    const inside = note.roll || note.glide ? [] : startsNear(starts, (from + to) / 2, (to - from) / 2);
+    const goesOn = (start: Start): boolean =>
+      soundingOf(features, note.pitch, STARTS[player], bodyOf({ ...start, endSeconds: start.seconds + 0.15 })) > 0.5;
+    return inside.filter(
+      (start) =>
+        start.pitch === note.pitch &&
+        start.probability > struck &&
+        !claimed.has(start) &&
+        !written.hasStroke(start.seconds) &&
+        goesOn(start),
+    );
+  });
+  const isMany = (found: number, share: number): boolean => found >= Math.max(4, share * placed.length);
+  return [
+    ...(isMany(held.length, heldShare) ? [{ kind: 'held', notes: indexesOf(held) } as const] : []),
+    ...(isMany(again.length, againShare)
+      ? [{ kind: 'struck-again', notes: [], seconds: again.map(({ seconds }) => seconds) } as const]
+      : []),
+  ];
+}
+
 /** The audio cannot show that a second kind of instrument plays a line that another track already has. */
 function doubling(lane: TimedLane, earlier: readonly TimedLane[]): Finding[] {
   const kindOf = ({ program = 0 }: TimedLane): number => program >> 3;
@@ -93,6 +123,11 @@ export function surveyLane(
   return {
     track: lane.track,
     chance,
-    findings: [...findings, ...lengthFindings(scene, placed), ...doubling(lane, earlier)],
+    findings: [
+      ...findings,
+      ...lengthFindings(scene, placed),
+      ...strikeFindings(scene, placed),
+      ...doubling(lane, earlier),
+    ],
   };
 }

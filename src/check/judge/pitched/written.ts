@@ -43,6 +43,11 @@ export class Written {
     );
   }
 
+  /** Whether a note of any pitch is struck then. */
+  hasStroke(seconds: number): boolean {
+    return [...this.#byPitch.keys()].some((pitch) => this.isStruck(pitch, seconds));
+  }
+
   /** 1 while an earlier note of the pitch is held, falling to 0 after its end. */
   ringing(pitch: number, seconds: number): number {
     const note = this.around(pitch, seconds - TOGETHER_SECONDS).before?.note;
