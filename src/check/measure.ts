@@ -10,6 +10,7 @@ import type { Measurements } from './decide/decide.js';
 import { judgeTakes } from './judge/takes.js';
 import type { Needs } from './listen/features.js';
 import { type Listened, listen } from './listen/listen.js';
+import { stemName } from './pairing.js';
 import { type CheckOptions, type CheckRequest, refuseAnchorsBeyond } from './request.js';
 import { leftOutStems, needsOf, partsOf, stemsFor, type Take } from './takes.js';
 import type { CheckPool } from './tasks.js';
@@ -57,7 +58,9 @@ export async function measure(
   const needs = { drums: stemJobs.some((job) => job.needs.drums), pitched: stemJobs.some((job) => job.needs.pitched) };
   const controlJobs = (await listAudioFiles(request.controls ?? [])).map((path) => ({ path: resolve(path), needs }));
   const listened = await listenToAll([...stemJobs, ...controlJobs], pool, options);
-  const audio = stems.map((stem, i) => ({ ...stem, ...listened[i] })).sort(byDigest);
+  const audio = stems
+    .map((stem, i) => ({ ...stem, ...listened[i] }))
+    .sort((a, b) => byDigest(a, b) || Number(a.kind > b.kind) - Number(a.kind < b.kind));
   const controls = controlJobs.map(({ path }, i) => ({ path, ...listened[stems.length + i] })).sort(byDigest);
   const inputs: Input[] = [
     scoreInput,
@@ -94,8 +97,13 @@ export async function measure(
     controls: graded,
     heard,
     given: { from: fromSeconds ?? 0, to: audioSeconds },
-    stemNames: new Map(takes.map(({ input, kind, name }) => [input, kind === 'unknown' ? name : kind])),
-    leftOut: leftOutStems(takes, parts, alignment.extent),
+    stemNames: new Map(takes.map((take) => [take.input, stemName(take)])),
+    leftOut: leftOutStems(
+      takes,
+      parts,
+      heard.flatMap(({ lane, input }) => (lane.notes.length ? [input] : [])),
+      alignment.extent,
+    ),
     unheld: parts
       .filter((part) => part.asked && !part.takes.length)
       .map(({ lane: { track, midi } }) => ({ track, midi })),

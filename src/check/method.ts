@@ -62,7 +62,8 @@ export const METHOD = {
       leastOwn: 0.12,
       otherLead: 1.5,
       articulation: { open: 0.75, closed: 0.2, share: 0.7 },
-      hidden: { heardAlone: 0.6, heardShared: 0.3, share: 0.1 },
+      hidden: { heardElsewhere: 0.6, heardShared: 0.6, share: 0.1 },
+      unstruckShare: 0.5,
     },
   },
 
@@ -105,8 +106,8 @@ export const METHOD = {
     mostMoveSeconds: 0.3,
   },
 
-  /** Presences. A written note starts at the prior, so one is heard only where the audio adds to that. */
-  notes: { heard: 0.9, absent: 0.5, unwritten: 0.5, sure: 0.9 },
+  /** Presences. A heard note is at least as likely as the prior. A false dispute does harm, so one takes more than even odds. */
+  notes: { heard: 0.9, absent: 0.45, unwritten: 0.55, sure: 0.9 },
 
   odds: {
     /** Support needs these log-odds for a tab with `rightShare` of its notes wrong, against one with `wrongShare`. */
@@ -223,7 +224,7 @@ export const METHOD = {
     leastPresence: 0.35,
     leastShareOfBar: 0.4,
     /** A bar is not explained when this many of its notes are expected to be wrong, and this share of all or of a lane's. */
-    crowded: { least: 2.6, ofAll: 0.3, ofLane: 0.6 },
+    crowded: { least: 2.6, ofAll: 0.3, ofLane: 0.42, ofSparseLane: 0.8 },
     /** Beyond the score's ends, a sure stray counts within `nearSeconds`, and a bar of playing refutes within `surelyNearSeconds`. */
     nearSeconds: 2,
     surelyNearSeconds: 6,

@@ -115,6 +115,10 @@ const sharedWords = (stem: Stem, { track }: Lane): number =>
 const instrumentOf = (stem: Stem): Instrument | undefined =>
   stem.kind === 'unknown' && isLabel(stem.name) ? instrumentsIn(stem.name)[0] : undefined;
 
+/** What a record calls a stem. A file's own name stays out of it, so that renaming the file keeps the id. */
+export const stemName = (stem: Stem): string =>
+  stem.kind === 'unknown' ? (instrumentOf(stem) ?? 'unnamed') : stem.kind.replace('_', ' ');
+
 export const isVoice = (stem: Stem): boolean => stem.kind === 'vocals' || instrumentOf(stem) === 'vocals';
 
 const ofKind =

@@ -56,15 +56,13 @@ export function partsOf(score: Score, stems: readonly Stem[], request: CheckRequ
   });
 }
 
-/** A piece of the kit is listened to even when the score lacks that drum: the score may be wrong to. */
+/** A stem of the kit is listened to even when no lane is paired with it: the score may be wrong to lack a drum. */
 export function needsOf(stem: Stem, parts: readonly Part<Stem>[]): Needs {
   const own = parts.filter((part) => part.takes.includes(stem));
-  return {
-    drums: own.some(isDrum) || (piecesIn(stem) !== undefined && parts.some(isDrum)),
-    pitched: !own.every(isDrum),
-  };
+  return { drums: own.some(isDrum) || (isOfKit(stem) && parts.some(isDrum)), pitched: !own.every(isDrum) };
 }
 
+export const isOfKit = (stem: Stem): boolean => stem.kind === 'drums' || stem.kind in FAMILIES_OF;
 const isDrum = ({ lane }: Part<Stem>): boolean => lane.midi !== undefined;
 
 export interface LeftOutStem {
@@ -74,25 +72,31 @@ export interface LeftOutStem {
   readonly fromSeconds: number;
 }
 
-/** Whether a stem holds an instrument of its own that no lane is paired with, and is not other stems over again. */
-function isLeftOut(stem: Take, takes: readonly Take[], parts: readonly Part[]): boolean {
-  if (parts.some((part) => part.takes.includes(stem))) return false;
-  if (stem.kind === 'drums' || stem.kind === 'other_kit' || piecesIn(stem)) return !parts.some(isDrum);
-  const isSplitUp = stem.kind === 'guitar' && takes.some(({ kind }) => kind === 'lead' || kind === 'rhythm');
-  return !isSplitUp && stem.kind !== 'mix' && stem.kind !== 'no_drums';
+/** Whether a stem is other stems over again. */
+function isRepeat({ kind }: Take, takes: readonly Take[], parts: readonly Part[]): boolean {
+  if (kind === 'guitar') return takes.some((other) => other.kind === 'lead' || other.kind === 'rhythm');
+  if (kind === 'cymbals') return takes.some((other) => other.kind === 'ride' || other.kind === 'crash');
+  return kind === 'mix' || kind === 'no_drums' || (kind === 'drums' && parts.some(isDrum));
 }
 
-/** The stems that play during the song, and that no track explains. */
-export function leftOutStems(takes: readonly Take[], parts: readonly Part[], { from, to }: Span): LeftOutStem[] {
+/** The stems that play during the song, and that no track explains. `judgedOn` are the inputs that some lane was judged on. */
+export function leftOutStems(
+  takes: readonly Take[],
+  parts: readonly Part[],
+  judgedOn: readonly number[],
+  { from, to }: Span,
+): LeftOutStem[] {
   const { soundingDecibels, soundingSeconds } = METHOD.density;
   const loudest = Math.max(...takes.map((take) => take.features.loudness.level));
   return takes.flatMap((take) => {
     const { loudness } = take.features;
     const under = 20 * Math.log10(loudness.level / loudest);
     const seconds = range(Math.ceil(to - from)).map((i) => from + i);
-    const playing = isLeftOut(take, takes, parts)
-      ? seconds.filter((at) => under + peakDecibels(loudness, at, at + 0.99) > soundingDecibels)
-      : [];
+    const isExplained = judgedOn.includes(take.input) || parts.some((part) => !part.asked && part.takes.includes(take));
+    const playing =
+      !isExplained && !isRepeat(take, takes, parts)
+        ? seconds.filter((at) => under + peakDecibels(loudness, at, at + 0.99) > soundingDecibels)
+        : [];
     return playing.length < soundingSeconds
       ? []
       : [{ input: take.input, isVoice: isVoice(take), fromSeconds: playing[0] }];

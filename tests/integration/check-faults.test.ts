@@ -1,10 +1,10 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { render, wavFile } from '../../scripts/synth/render.js';
 import { check } from '../../src/check/check.js';
 import type { Note, Score } from '../../src/score/ir.js';
-import { barsOf, checked, drumBar, folderWith, lineBar, songOf, takeOf } from '../support/takes.js';
+import { barsOf, checked, drumBar, folderWith, HAT, KICK, lineBar, SNARE, songOf, takeOf } from '../support/takes.js';
 
 const bars = barsOf(14, drumBar);
 const drums = songOf({ Drums: bars });
@@ -31,6 +31,65 @@ test.for<[string, Score, Score, string]>([
   ['a 5/4 bar written in 4/4', drums, songOf({ Drums: bars.with(6, { ...bars[6], quarters: 5 }) }), 'drums.wav'],
 ])('a score with %s is not supported', async ([, written, played, file]) => {
   expect((await checked(written, { [file]: takeOf(played).wav })).verdict).not.toBe('supported');
+});
+
+test('an invented track that doubles part of another is in doubt, though it is listed first', async () => {
+  const trumpet = { ...line.tracks[0], name: 'Trumpet', program: 56, notes: line.tracks[0].notes.slice(0, 24) };
+  const record = await checked({ ...line, tracks: [trumpet, ...line.tracks] }, { 'mix.wav': takeOf(line).wav });
+  expect(record.reasons).toEqual([expect.stringMatching(/^Trumpet: It doubles Piano/)]);
+});
+
+describe('what the score lacks is found', () => {
+  const played = takeOf(drums);
+  const only = (...pitches: number[]) =>
+    wavFile(
+      render(
+        [{ ...played.tracks[0], notes: played.tracks[0].notes.filter(({ pitch }) => pitches.includes(pitch)) }],
+        played.endSeconds + 1,
+      ),
+    );
+  const written = (change: (note: Note) => Note[]) => ({
+    ...drums,
+    tracks: [{ ...drums.tracks[0], notes: drums.tracks[0].notes.flatMap(change) }],
+  });
+
+  test('in the whole kit, when its pieces have stems too', async () => {
+    const record = await checked(
+      written((note) => (note.pitch === KICK ? [] : [note])),
+      { 'drums.wav': played.wav, 'snare.wav': only(SNARE), 'hat.wav': only(HAT) },
+    );
+    expect(record.reasons).toContainEqual(expect.stringMatching(/^Drums:kick: .*the score never uses/));
+  });
+
+  test('in a stem that a track could have been paired with, and was not', async () => {
+    const guitar = { ...line, tracks: [{ ...line.tracks[0], name: 'Guitar' }] };
+    const record = await checked(guitar, {
+      'lead.wav': takeOf(line).wav,
+      'rhythm.wav': takeOf(songOf({ Piano: barsOf(12, lineBar, 40) })).wav,
+    });
+    expect(record.reasons).toContainEqual(expect.stringMatching(/^No track explains the rhythm stem/));
+  });
+
+  test('in the first bars of one lane, which are no count-in', async () => {
+    const record = await checked(
+      written((note) => (note.pitch === HAT && note.bar < 3 ? [] : [note])),
+      { 'drums.wav': played.wav },
+      { lanes: ['hat'] },
+    );
+    expect(record.totals.unwritten).toBe(
+      drums.tracks[0].notes.filter(({ pitch, bar }) => pitch === HAT && bar < 3).length,
+    );
+  });
+
+  test('under a roll that is really single strokes', async () => {
+    const rolls = written((note) =>
+      note.pitch !== KICK ? [note] : note.quarter % 4 ? [] : [{ ...note, quarters: 4, roll: true }],
+    );
+    expect(await checked(rolls, { 'drums.wav': played.wav })).toMatchObject({
+      verdict: 'refuted',
+      totals: { absent: 0 },
+    });
+  });
 });
 
 test('a small lane whose own stem is silent is not supported', async () => {

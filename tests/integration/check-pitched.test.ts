@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
-import { SAMPLE_RATE } from '../../scripts/synth/render.js';
+import { playInstrument } from '../../scripts/fit/instruments.js';
+import { seeded } from '../../scripts/synth/random.js';
+import { SAMPLE_RATE, wavFile } from '../../scripts/synth/render.js';
 import type { Note, Score } from '../../src/score/ir.js';
 import { wavOf } from '../support/audio-files.js';
 import { barsOf, checked, drumBar, expectBarsAt, HAT, lineBar, songOf, takeOf } from '../support/takes.js';
@@ -73,22 +75,31 @@ test.for([432, 450])('a take tuned to %i Hz is supported', async (hz) => {
 
 const isOdd = (index: number) => index % 6 === 3;
 
-test('a bend is heard where the score marks it and it sounds its written pitch', async () => {
-  const bent = notes.flatMap((note, i) =>
+test('a bend is heard where the score marks it', async () => {
+  const played = take.tracks[0].notes.map((note, i) => ({ ...note, gridSeconds: note.seconds, glide: isOdd(i) }));
+  const audio = { 'piano.wav': wavFile(playInstrument(played, 'plucked', take.endSeconds + 1, seeded(1))) };
+  expect(
+    await checked(
+      changed((_, i) => isOdd(i) && { glide: true }),
+      audio,
+    ),
+  ).toMatchObject({ verdict: 'supported', totals: { disputed: 0 } });
+});
+
+test('a bend excuses no note that is struck under it', async () => {
+  const struck = notes.flatMap((note, i) =>
     isOdd(i)
       ? [
-          { ...note, quarters: 0.4 },
-          { ...note, quarter: note.quarter + 0.4, quarters: 0.6, pitch: note.pitch + 2 },
+          { ...note, quarters: 0.5 },
+          { ...note, quarter: note.quarter + 0.5, quarters: 0.5, pitch: note.pitch + 2 },
         ]
       : [note],
   );
-  const audio = { 'piano.wav': takeOf({ ...song, tracks: [{ ...song.tracks[0], notes: bent }] }).wav };
-  const marked = changed((_, i) => isOdd(i) && { glide: true });
-  expect(await checked(marked, audio)).toMatchObject({ verdict: 'supported', totals: { disputed: 0 } });
-  expect(await checked(song, audio)).toMatchObject({
-    verdict: 'refuted',
-    reasons: expect.arrayContaining([expect.stringMatching(/[56] more played but not written/)]),
-  });
+  const record = await checked(
+    changed(() => ({ glide: true })),
+    { 'piano.wav': takeOf({ ...song, tracks: [{ ...song.tracks[0], notes: struck }] }).wav },
+  );
+  expect(record).toMatchObject({ verdict: 'inconclusive', reasons: [expect.stringMatching(/struck again/)] });
 });
 
 test.for(['glide', 'roll'])('a wrong pitch is absent though it is marked %s', async (mark) => {

@@ -8,7 +8,7 @@ import type { Bar } from '../../src/score/ir.js';
 import { range } from '../../src/stats.js';
 
 export const withPresence = (presence: number, ...causes: NoteHearing['causes']): NoteHearing => ({ presence, causes });
-export const [HEARD, UNCLEAR, LIKELY_ABSENT, ABSENT] = [0.999, 0.85, 0.45, 0.02].map((presence) =>
+export const [HEARD, UNCLEAR, LIKELY_ABSENT, ABSENT] = [0.999, 0.85, 0.4, 0.02].map((presence) =>
   withPresence(presence),
 );
 

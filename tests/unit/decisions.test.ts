@@ -115,7 +115,12 @@ describe('a lane', () => {
       { findings: [{ kind: 'other-drum', family: 'ride', notes: [0, 9] }] },
       /like a ride, in bars 1 and 3/,
     ],
-    ['another key', 'refuted', { findings: [{ kind: 'transposed', semitones: -12, notes: [] }] }, /an octave lower/],
+    [
+      'another key',
+      'refuted',
+      { findings: [{ kind: 'transposed', semitones: -12, isSure: true, notes: [] }] },
+      /an octave lower/,
+    ],
   ])('with %s is %s', ([, verdict, given, reason]) => {
     const lane = laneOf(given);
     expect(lane.verdict).toBe(verdict);
@@ -211,7 +216,7 @@ describe('a record', () => {
           { written: 400, notesPerBar: 16 },
         ],
       },
-      /snare: Most of bar 1 /,
+      /snare: Much of bar 1 /,
     ],
     [
       'many faint strays',
@@ -219,7 +224,7 @@ describe('a record', () => {
       { lanes: [{ strays: range(25).map((i) => strayAt(onTime(i + 1) + 0.25, 0.3)) }] },
       /About 7.6 notes may be wrong.* bars 1–/,
     ],
-    ['11 notes', 'inconclusive', { lanes: [{ written: 11 }] }, /too few/],
+    ['20 notes', 'inconclusive', { lanes: [{ written: 20 }] }, /too few/],
     ['no lanes', 'inconclusive', { lanes: [] }, /too few/],
     ['a control with no power', 'supported', { control: 'no-power' }, /Every bar is explained/],
     ['a failed control', 'inconclusive', { control: 'failed' }, /1.2 times .* a shuffle/],

@@ -18,6 +18,8 @@ export function stemOffsets(
 ): number[] {
   const stems = groupBy(voices, ({ sources }) => sources[0]);
   if (stems.size < 2) return voices.map(() => 0);
+  const lengths = [...stems.keys()].map(({ toSeconds }) => toSeconds).sort((a, b) => a - b);
+  const usualSeconds = lengths[(lengths.length - 1) >> 1];
   const offsets = new Map(
     [...stems.keys()].map((stem) => {
       const own = steps.flatMap(({ cues }, i) => {
@@ -35,8 +37,14 @@ export function stemOffsets(
         );
       const most = mostOffsetSeconds * framesPerSecond;
       // A groove fits itself some beats later too, so the nearer of two offsets wins a tie.
-      const best =
+      const found =
         bestOf(range(2 * most + 1), (i) => leadAt(i - most) * (1 - (0.1 * Math.abs(i - most)) / most)) - most;
+      // A file that is longer than the rest, and fits about as well that much later, has been padded.
+      const padding = Math.round((stem.toSeconds - usualSeconds) * framesPerSecond);
+      const best =
+        padding >= leastOffsetSeconds * framesPerSecond && padding <= most && leadAt(padding) > 0.75 * leadAt(found)
+          ? padding
+          : found;
       const isOff =
         sample.length >= METHOD.density.deafNotes &&
         Math.abs(best) >= leastOffsetSeconds * framesPerSecond &&

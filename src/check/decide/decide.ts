@@ -11,9 +11,10 @@ import type { Heard } from '../judge/takes.js';
 import { METHOD } from '../method.js';
 import type { LeftOutStem } from '../takes.js';
 import { placeBars } from './bars.js';
+import { EDGE_SECONDS, withoutCountIn } from './count-in.js';
 import { densityOf, residualsOf } from './density.js';
 import type { Doubt } from './doubts.js';
-import { findGaps, secondsOutside, straysAgainst } from './gaps.js';
+import { findGaps, straysAgainst } from './gaps.js';
 import { decideLane, type LaneCase } from './lane-verdict.js';
 import { judgedNote, quarterOf, statusOf, unwrittenNote } from './notes.js';
 import { remarksOf } from './remarks.js';
@@ -61,6 +62,11 @@ function laneCase({ lane, hearing, input }: Heard, measured: Measurements, bars:
   // What sounds like a drum that the score lacks may be one that it has, misheard.
   const mayBeMisheard =
     !notes.length && measured.heard.some((own) => own.hearing.findings.some(({ kind }) => kind === 'other-drum'));
+  // Playing that the score has no bar for refutes as a gap or not at all.
+  const isOnClock = (seconds: number): boolean =>
+    alignment.clock.runs.some(
+      ({ from, to }) => seconds - lateSeconds > from - EDGE_SECONDS && seconds - lateSeconds < to,
+    );
   const doubts: Doubt[] = [
     ...notes.map(({ bar, status }, i) => {
       const { presence, causes } = hearing.notes[i];
@@ -73,7 +79,7 @@ function laneCase({ lane, hearing, input }: Heard, measured: Measurements, bars:
       return {
         bar,
         probability: presence,
-        isFirm: !mayBeMisheard && isHeld(bars, bar) && secondsOutside(measured, seconds) <= 0,
+        isFirm: !mayBeMisheard && isHeld(bars, bar) && isOnClock(seconds),
       };
     }),
   ];
@@ -95,10 +101,12 @@ function laneCase({ lane, hearing, input }: Heard, measured: Measurements, bars:
           : finding.notes.map((i) => notes[i].bar),
     })),
     doubts,
+    isAnchored: shareOf(notes, ({ bar }) => isHeld(bars, bar)) > 0.5,
   };
 }
 
-export function decide(measured: Measurements): Decision {
+export function decide(given: Measurements): Decision {
+  const measured = { ...given, heard: withoutCountIn(given.timeline.bars, given.alignment, given.heard) };
   const { timeline, alignment, controls, unheld } = measured;
   const bars = placeBars(timeline.bars, alignment, heardBars(measured.heard));
   const gaps = findGaps(measured, bars);

@@ -29,6 +29,8 @@ export function describeFinding(finding: Finding, where: string): string {
       return `${count} of its hits stop as short as a closed hat, in ${where}.`;
     case 'hidden':
       return `${count} of its notes are hidden by other drums, in ${where}. Listen to them with reharm serve.`;
+    case 'unstruck':
+      return `${count} of its notes have no stroke of their own, in ${where}.`;
     case 'held':
       return `${count} of its repeated notes are not struck again, in ${where}. They may be held notes.`;
     case 'struck-again':

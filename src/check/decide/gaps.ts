@@ -8,7 +8,7 @@ import type { Clock } from '../align/clock.js';
 import type { Stray } from '../judge/hear.js';
 import type { Heard } from '../judge/takes.js';
 import { METHOD } from '../method.js';
-import { EDGE_SECONDS, keepingStrays, withoutCountIn } from './count-in.js';
+import { EDGE_SECONDS, keepingStrays } from './count-in.js';
 import type { Measurements } from './decide.js';
 import { statusOf } from './notes.js';
 import { type FoundGap, lurches, wrongRests } from './rests.js';
@@ -123,7 +123,7 @@ function missingBars(bars: readonly Bar[], clock: Clock, heard: readonly Heard[]
 }
 
 /** How far a time lies before the score's start or after its end. Under 0 inside it. */
-export function secondsOutside({ timeline, alignment: { clock } }: Measurements, seconds: number): number {
+function secondsOutside({ timeline, alignment: { clock } }: Measurements, seconds: number): number {
   const [start, end] = [0, endQuarter(timeline.bars)].map((quarter) => clock.secondsAt(quarter));
   return Math.max(start - seconds, seconds - end) - EDGE_SECONDS;
 }
@@ -135,29 +135,31 @@ function qualified(gap: FoundGap, measured: Measurements, bars: readonly PlacedB
     (side) => side.length,
   );
   const isHeld = sides.length > 0 && sides.every((side) => side.some(({ anchored }) => anchored));
-  // Beyond an end of the score, only playing that runs on from the song and soon stops is surely part of it.
-  const isNear = [gap.span.from, gap.span.to].every(
-    (at) => secondsOutside(measured, at) < METHOD.gaps.surelyNearSeconds,
-  );
   const latitude = measured.alignment.latitudes.find(
     ({ bar, first, last }) => gap.kind === 'missing' && bar === gap.bar && first < last,
   );
   return {
     ...gap,
-    certain: gap.certain && isHeld && isNear,
+    certain: gap.certain && isHeld,
     ...(latitude && !gap.restBeats && { between: [latitude.first, latitude.last] }),
   };
 }
 
 export function findGaps(measured: Measurements, placed: readonly PlacedBar[]): FoundGap[] {
   const [{ bars }, { clock }] = [measured.timeline, measured.alignment];
-  const heard = withoutCountIn(bars, clock, measured.heard);
+  const { heard } = measured;
   // Unless all lanes were judged, and none is transposed, a bar of absent notes says that a lane is wrong there, not that the bar is.
   const isBlamed =
     measured.judgesAll && !heard.some(({ hearing }) => hearing.findings.some(({ kind }) => kind === 'transposed'));
   const gaps = [...extraBars(bars, clock, heard, isBlamed), ...missingBars(bars, clock, heard)];
+  // Where the audio plays on far beyond the score, it may hold other songs, and the clock may have strayed into one.
+  const playsOn = gaps.some(
+    ({ kind, span }) =>
+      kind === 'missing' &&
+      Math.max(secondsOutside(measured, span.from), secondsOutside(measured, span.to)) > METHOD.gaps.surelyNearSeconds,
+  );
   return [...gaps, ...wrongRests(bars, clock, gaps), ...lurches(bars, measured.alignment.beats)]
-    .map((gap) => qualified(gap, measured, placed))
+    .map((gap) => qualified({ ...gap, certain: gap.certain && !playsOn }, measured, placed))
     .sort((a, b) => a.seconds - b.seconds);
 }
 
@@ -167,7 +169,5 @@ export function straysAgainst(measured: Measurements, gaps: readonly FoundGap[])
     gaps.some(({ kind, span }) => kind === 'missing' && seconds >= span.from && seconds <= span.to)
       ? presence >= METHOD.notes.unwritten
       : secondsOutside(measured, seconds) <= (presence >= METHOD.notes.sure ? METHOD.gaps.nearSeconds : 0);
-  return withoutCountIn(measured.timeline.bars, measured.alignment.clock, measured.heard).map((own) =>
-    keepingStrays(own, counts),
-  );
+  return measured.heard.map((own) => keepingStrays(own, counts));
 }

@@ -20,6 +20,8 @@ export interface LaneCase {
   readonly lane: Omit<JudgedLane, 'verdict' | 'reasons'>;
   readonly findings: readonly (Finding & { readonly bars: readonly number[] })[];
   readonly doubts: readonly Doubt[];
+  /** Whether the clock is sure of most of its notes' bars. */
+  readonly isAnchored: boolean;
 }
 
 /** Completes "12 notes are …". */
@@ -41,7 +43,7 @@ function describeDisputes(lane: LaneCase['lane'], bars: readonly Bar[]): string 
 }
 
 export function decideLane(
-  { lane, findings, doubts }: LaneCase,
+  { lane, findings, doubts, isAnchored }: LaneCase,
   bars: readonly Bar[],
   clockHolds: boolean,
 ): Pick<JudgedLane, 'verdict' | 'reasons'> {
@@ -50,8 +52,8 @@ export function decideLane(
   const said = findings.map((finding) => describeFinding(finding, barsLabel(bars, finding.bars)));
   if (written < leastLaneNotes && lane.unwritten.length < leastLaneNotes) return { reasons: said };
 
-  const transposed = findings.findIndex(({ kind }) => kind === 'transposed');
-  if (transposed >= 0) return { verdict: 'refuted', reasons: [said[transposed]] };
+  const transposed = findings.findIndex((finding) => finding.kind === 'transposed' && finding.isSure);
+  if (transposed >= 0 && isAnchored) return { verdict: 'refuted', reasons: [said[transposed]] };
   if (isClearlyOver(doubts, Math.max(written, leastLaneNotes), laneDisputed))
     return { verdict: 'refuted', reasons: [describeDisputes(lane, bars), ...guards, ...said] };
   const unclear = count(lane.notes, (note) => note.status === 'unclear');

@@ -83,22 +83,25 @@ function describeControls(controls: readonly Control[]): string[] {
 
 /** Doubts that crowd into one bar, of all the lanes or of one, are a bar gone wrong, however few they are in the whole song. */
 function crowdedBars({ lanes, doubts, bars }: RecordCase): string[] {
-  const { least, ofAll, ofLane } = METHOD.gaps.crowded;
+  const { least, ofAll, ofLane, ofSparseLane } = METHOD.gaps.crowded;
   function crowded(own: readonly JudgedLane[], all: readonly Doubt[], share: number): number[] {
     const written = groupBy(
       own.flatMap((lane) => lane.notes),
       (note) => note.bar,
     );
     const usual = median([...written.values()].map((notes) => notes.length));
-    return [...groupBy(all, (doubt) => doubt.bar)].flatMap(([bar, inBar]) =>
-      expectedWrong(inBar) >= Math.max(least, share * Math.max(usual / 2, written.get(bar)?.length ?? 0)) ? [bar] : [],
-    );
+    return [...groupBy(all, (doubt) => doubt.bar)].flatMap(([bar, inBar]) => {
+      const notes = written.get(bar)?.length ?? 0;
+      const enough =
+        notes === 2 && own.length === 1 ? ofSparseLane * notes : Math.max(least, share * Math.max(usual / 2, notes));
+      return expectedWrong(inBar) >= enough ? [bar] : [];
+    });
   }
   const whole = crowded(lanes, doubts.flat(), ofAll);
   if (whole.length) return [`Too much is disputed in ${barsLabel(bars, whole)} for the playing there to be explained.`];
   return lanes.flatMap((lane, i) => {
     const own = crowded([lane], doubts[i], ofLane);
-    return own.length ? [`${laneLabel(lane)}: Most of ${barsLabel(bars, own)} is disputed.`] : [];
+    return own.length ? [`${laneLabel(lane)}: Much of ${barsLabel(bars, own)} is disputed.`] : [];
   });
 }
 
@@ -148,7 +151,7 @@ export function decideRecord(given: RecordCase): Pick<CheckRecord, 'verdict' | '
     ...reasonsOf(lanes, 'inconclusive').filter(() => !failedControls.length),
     ...objections,
     ...(disputed > limits.disputed * judged ? [overLimit()] : []),
-    ...(judged < limits.leastLaneNotes
+    ...(oddsOfRight([], judged) < METHOD.odds.leastToSupport
       ? [`Only ${plural(judged, 'note')} could be judged, which is too few to tell from chance.`]
       : []),
   ];

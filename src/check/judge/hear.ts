@@ -24,7 +24,7 @@ export interface NoteHearing {
   readonly presence: number;
   readonly onsetSeconds?: number;
   readonly causes: readonly Cause[];
-  /** What was played in its place: another pitch or drum, which is then no stray as well, or the same one at another time. */
+  /** What was played in its place: another pitch or drum, or the same one at another time. */
   readonly instead?: Stray & { readonly isMoved: boolean };
 }
 
@@ -93,7 +93,10 @@ export function hearLanes(
   const presences = presencesOf(cluesOf(questions), shippedWeights(judge.weights));
   const answers = questions.map((question, i): Answer => ({ ...question, presence: presences[i] }));
   const replaced = replacements(answers, judge);
-  const repitched = [...replaced].flatMap(([note, stray]) => (isSameSound(note, stray) ? [] : [stray]));
+  // A wrong pitch is one fault of its lane. Another drum is a lane of its own, which lacks that stroke.
+  const repitched = [...replaced].flatMap(([note, stray]) =>
+    kind === 'drums' || isSameSound(note, stray) ? [] : [stray],
+  );
   const [spent, byLane] = [new Set(repitched), groupBy(answers, ({ lane }) => laneLabel(lane))];
   const notesOf = (id: LaneId): TimedLane['notes'] =>
     lanes.find((lane) => laneLabel(lane) === laneLabel(id))?.notes ?? [];

@@ -4,7 +4,7 @@ import { bestOf, count, sumOf } from '../../stats.js';
 import type { Alignment } from '../align/align.js';
 import { type TimedLane, timedLane } from '../align/timed.js';
 import { METHOD } from '../method.js';
-import { type Part, piecesIn, type Take } from '../takes.js';
+import { isOfKit, type Part, piecesIn, type Take } from '../takes.js';
 import type { CheckPool } from '../tasks.js';
 import { type LaneHearing, unasked } from './hear.js';
 
@@ -53,7 +53,7 @@ async function judgeTake(
   const pieces = piecesIn(take);
   const isShared =
     SHARED_KINDS.includes(take.kind) || (take.kind === 'unknown' && (takes.length < 2 || drumParts.some(isOn)));
-  const seeksOtherDrums = drumParts.every((part) => part.asked) && (pieces !== undefined || drumParts.some(isOn));
+  const seeksOtherDrums = drumParts.every((part) => part.asked) && (isOfKit(take) || drumParts.some(isOn));
   const setting = { isOwnStem: !isShared, pieces, seeksOtherDrums, seeksOtherPlayers: asksAll, extent };
   const hearings = await Promise.all([
     drums.length && (seeksOtherDrums || drums.some((lane) => lane.judged))

@@ -16,9 +16,8 @@ export const CHANNEL = { long: 1, medium: 4, short: 6, height: 7, count: 8 } as 
 export interface PitchSpectra {
   /** Frames × SEMITONES × CHANNEL.count, in log levels. */
   readonly levels: Bytes;
-  /** How far the recording is from A = 440 Hz, and how far the semitones were moved to follow it. */
+  /** How far the recording is from A = 440 Hz. The semitones follow it, to the nearest third. */
   readonly tuningCents: number;
-  readonly movedCents: number;
 }
 
 export const hzOf = (pitch: number): number => 440 * 2 ** ((pitch - 69) / 12);
@@ -100,6 +99,6 @@ export class PitchAnalyser {
       const blocks = spectra.map((own) => logLevels(sliceRows(own, from, to), gains.subarray(from)));
       interleave(blocks, movedThirds, levels.data.subarray(from * levels.columns, to * levels.columns));
     }
-    return { levels, tuningCents: 100 * tuning, movedCents: (100 * movedThirds) / 3 };
+    return { levels, tuningCents: 100 * tuning };
   }
 }

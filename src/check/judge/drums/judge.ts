@@ -3,7 +3,7 @@ import type { Cause } from '../../../evidence/causes.js';
 import { type DrumFamily, drumFamily } from '../../../score/drums.js';
 import { isSoft } from '../../../score/dynamics.js';
 import type { LaneId } from '../../../score/lanes.js';
-import { bestOf, firstAtLeast, range, sum, within } from '../../../stats.js';
+import { bestOf, firstAtLeast, median, range, sum, within } from '../../../stats.js';
 import type { TimedLane, TimedNote } from '../../align/timed.js';
 import type { DrumFeatures, Features } from '../../listen/features.js';
 import { METHOD } from '../../method.js';
@@ -20,6 +20,7 @@ const FLAM_SECONDS = 0.06;
 /** Without this much treble, a cymbal that is not heard may still have been played. */
 const CYMBAL_HZ = 7000;
 const STROKE_SECONDS = 0.1;
+const SLOWEST_ROLL_SECONDS = 0.2;
 
 /** An unwritten hit is named after the family's articulation that is most in use around it. */
 function laneAround(lanes: readonly TimedLane[]): (seconds: number) => TimedLane {
@@ -82,8 +83,15 @@ function examineFamily(clues: FamilyClues, lanes: readonly TimedLane[], lacking:
     })),
   );
 
-  for (const { seconds, endSeconds } of lanes.flatMap((lane) => lane.notes).filter((note) => note.roll))
-    for (let i = firstAtLeast(times, seconds); times[i] < endSeconds; i++) taken.add(i);
+  for (const { seconds, endSeconds } of lanes.flatMap((lane) => lane.notes).filter((note) => note.roll)) {
+    const strokes = within(times, (seconds + endSeconds) / 2, (endSeconds - seconds) / 2).filter(
+      (i) => appeal[i] > 0.5,
+    );
+    // Strokes that come slowly are notes of their own, however they are marked.
+    const isSlow =
+      strokes.length > 1 && median(strokes.slice(1).map((i, k) => times[i] - times[strokes[k]])) > SLOWEST_ROLL_SECONDS;
+    for (let i = firstAtLeast(times, seconds); !isSlow && times[i] < endSeconds; i++) taken.add(i);
+  }
   const laneAt = lanes.length ? laneAround(lanes) : (): LaneId => lacking;
   const strays = range(events.length).flatMap((event) => {
     if (appeal[event] < METHOD.drums.leastAppeal) return [];

@@ -2,12 +2,12 @@
 // teach that a hat is a cowbell. The drum network owes the score nothing, and is asked instead.
 import type { DrumFamily } from '../../../score/drums.js';
 import { isSoft } from '../../../score/dynamics.js';
-import { bestOf, clamp, count, groupBy, mean, sumOf } from '../../../stats.js';
+import { bestOf, clamp, count, mean, quantile, sumOf } from '../../../stats.js';
 import type { TimedNote } from '../../align/timed.js';
 import { KIN } from '../../listen/networks.js';
 import { METHOD } from '../../method.js';
 import type { Finding } from '../judge.js';
-import { has, isAlone } from './events.js';
+import { has, isAlone, isHidden } from './events.js';
 import { CYMBALS, FAMILIES } from './kit.js';
 import { probabilityAt, type Scene } from './scene.js';
 
@@ -39,7 +39,13 @@ function otherDrum(scene: Scene, family: DrumFamily, notes: readonly StruckNote[
     firm.length <
     clamp(leastShare * count(scene.events, ({ hits }) => hits.length), leastNotes, METHOD.verdict.leastLaneNotes);
   const isRival = heardAs(rival) > otherLead * heardAs(family);
-  if (scene.isKitPiece || isFew || !(isRival || heardAs(family) < leastOwn)) return [];
+  if (isFew) return [];
+  // The stem of one piece has only that piece to hear, unless all its notes may be another drum's bleed.
+  if (scene.isKitPiece)
+    return firm.every(({ written }) => isHidden(scene.events[written], family))
+      ? [{ kind: 'hidden', notes: firm.map(({ index }) => index) }]
+      : [];
+  if (!(isRival || heardAs(family) < leastOwn)) return [];
   return [
     {
       kind: 'other-drum',
@@ -60,28 +66,25 @@ function otherArticulation(scene: Scene, notes: readonly StruckNote[]): Finding[
   return isWrong ? [{ kind: pitch === CLOSED_HAT ? 'open' : 'closed', notes: wrong.map(({ index }) => index) }] : [];
 }
 
-/** Cymbal notes on other drums' strokes at which the network does not hear this one, though it does wherever the drum is alone. */
+/** Cymbal notes on other drums' strokes at which the network does not hear the cymbal, though it does at the rest. */
 function hiddenNotes(scene: Scene, family: DrumFamily, notes: readonly StruckNote[]): Finding[] {
-  const { heardAlone, heardShared, share } = METHOD.drums.identity.hidden;
-  const heard = (own: readonly StruckNote[]): number =>
-    mean(own.map(({ event }) => probabilityAt(scene, event, family)));
-  const groups = [
-    ...groupBy(notes, ({ written }) =>
-      scene.events[written].hits
-        .map((hit) => `${hit.family} ${isSoft(hit.note)}`)
-        .sort()
-        .join(),
-    ).values(),
-  ];
-  const unheard = groups
-    .filter((own) => !isAlone(scene.events[own[0].written], family) && own.length >= 3 && heard(own) < heardShared)
-    .flat();
-  const rest = groups.filter((own) => !unheard.includes(own[0])).flat();
-  const isHidden =
-    CYMBALS.includes(family) &&
-    heard(rest) > heardAlone &&
-    unheard.length >= Math.max(leastNotes, share * notes.length);
-  return isHidden ? [{ kind: 'hidden', notes: unheard.map(({ index }) => index) }] : [];
+  const { heardElsewhere, heardShared, share } = METHOD.drums.identity.hidden;
+  const heard = ({ event }: StruckNote): number => probabilityAt(scene, event, family);
+  const usual = quantile(notes.map(heard), 0.7);
+  const unheard = notes.filter(
+    (own) => !isAlone(scene.events[own.written], family) && heard(own) < heardShared * usual,
+  );
+  const isMany =
+    CYMBALS.includes(family) && usual > heardElsewhere && unheard.length >= Math.max(leastNotes, share * notes.length);
+  return isMany ? [{ kind: 'hidden', notes: unheard.map(({ index }) => index) }] : [];
+}
+
+/** A lane that is written late can be learnt from its own ring, which has no attack. */
+function unstruckNotes({ events }: Scene, notes: readonly StruckNote[]): Finding[] {
+  const firm = notes.filter(({ note }) => !isSoft(note));
+  const unstruck = firm.filter(({ event }) => !events[event].strength);
+  const isMany = unstruck.length >= Math.max(leastNotes, METHOD.drums.identity.unstruckShare * firm.length);
+  return isMany ? [{ kind: 'unstruck', notes: unstruck.map(({ index }) => index) }] : [];
 }
 
 /** The strokes of a drum that the score never uses, where no written drum of its kin can have been taken for it. */
@@ -104,4 +107,5 @@ export const surveyDrum = (scene: Scene, family: DrumFamily, notes: readonly Str
   ...otherDrum(scene, family, notes),
   ...otherArticulation(scene, notes),
   ...hiddenNotes(scene, family, notes),
+  ...unstruckNotes(scene, notes),
 ];

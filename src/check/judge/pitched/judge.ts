@@ -102,7 +102,7 @@ function straysByLane(scene: Scene, lanes: readonly PlacedLane[]): Start[][] {
 function otherPlayers(scene: Scene, starts: Starts, lanes: readonly PlacedLane[]): Finding[] {
   const { clearStart, inMix, onStem } = METHOD.pitch.otherPlayers;
   const share = scene.isOwnStem ? onStem : inMix;
-  const strangers = unexplained(scene, starts, clearStart).filter((start) => {
+  const notes = unexplained(scene, starts, clearStart).filter((start) => {
     const body = bodyOf({ ...start, endSeconds: start.seconds + 0.25 });
     const [played, sung] = [STARTS.any, STARTS.voice].map((channel) =>
       soundingOf(scene.features, start.pitch, channel, body),
@@ -110,9 +110,8 @@ function otherPlayers(scene: Scene, starts: Starts, lanes: readonly PlacedLane[]
     const isOvertone = [0, ...PARTIALS].some((step) => isSounding(scene.written, start.pitch - step, start.seconds));
     return played > 0.5 && sung < 0.5 && !isOvertone;
   });
-  const isMany =
-    strangers.length > Math.max(METHOD.density.deafNotes, share * sumOf(lanes, ({ placed }) => placed.length));
-  return isMany ? [{ kind: 'other-players', notes: [], seconds: strangers.map(({ seconds }) => seconds) }] : [];
+  const isMany = notes.length > Math.max(METHOD.density.deafNotes, share * sumOf(lanes, ({ placed }) => placed.length));
+  return isMany ? [{ kind: 'other-players', notes: [], seconds: notes.map(({ seconds }) => seconds) }] : [];
 }
 
 function examine(
@@ -179,13 +178,11 @@ function examine(
     });
     return [...notes, ...others];
   });
-  const surveys = lanes.flatMap((lane, i) =>
-    lane.judged ? [surveyLane(scene, lane, placedLanes[i], lanes.slice(0, i))] : [],
-  );
-  const strangers = seeksOtherPlayers ? otherPlayers(scene, startsFor('any'), placedLanes) : [];
+  const surveys = lanes.flatMap((lane, i) => (lane.judged ? [surveyLane(scene, lane, placedLanes[i], lanes)] : []));
+  const others = seeksOtherPlayers ? otherPlayers(scene, startsFor('any'), placedLanes) : [];
   return {
     questions,
-    surveys: surveys.map((survey, i) => (i ? survey : { ...survey, findings: [...survey.findings, ...strangers] })),
+    surveys: surveys.map((survey, i) => (i ? survey : { ...survey, findings: [...survey.findings, ...others] })),
   };
 }
 

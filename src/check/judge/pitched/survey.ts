@@ -14,7 +14,7 @@ const MOST_SAMPLED_NOTES = 300;
 
 const indexesOf = (notes: readonly PlacedNote[]): number[] => notes.map(({ index }) => index);
 
-function keyOf({ features, written }: Scene, { placed, player }: PlacedLane): Omit<LaneSurvey, 'track'> {
+function keyOf({ features, written, isOwnStem }: Scene, { placed, player }: PlacedLane): Omit<LaneSurvey, 'track'> {
   const sample = placed.filter(({ note }, i) => !note.dead && i % Math.ceil(placed.length / MOST_SAMPLED_NOTES) === 0);
   const soundingAt = (shift: number): number[] =>
     sample.map((own) => soundingOf(features, own.note.pitch + shift, STARTS[player], bodyOf(subjectOf(own))));
@@ -28,8 +28,13 @@ function keyOf({ features, written }: Scene, { placed, player }: PlacedLane): Om
   const chance = mean([-4, -3, -2, -1, 1, 2, 3, 4].map((shift) => shareOf(soundingAt(shift), (own) => own > 0.5)));
   const semitones = freeAt(0) < 0.5 ? bestOf(SHIFTS, freeAt) : 0;
   const { least, lead } = METHOD.pitch.transposed;
+  // In a mix, another instrument may play the line in octaves, and louder.
+  const isSure = isOwnStem || semitones % 12 !== 0;
   const isOff = sample.length >= METHOD.verdict.leastLaneNotes && freeAt(semitones) > Math.max(least, lead * freeAt(0));
-  return { chance, findings: semitones && isOff ? [{ kind: 'transposed', semitones, notes: indexesOf(placed) }] : [] };
+  return {
+    chance,
+    findings: semitones && isOff ? [{ kind: 'transposed', semitones, isSure, notes: indexesOf(placed) }] : [],
+  };
 }
 
 /** Strings ring on under later notes as a matter of course, so only a written silence of the whole lane is held to. */
@@ -78,7 +83,10 @@ function strikeFindings({ features, written, claimed }: Scene, { placed, starts,
   );
   const again = placed.flatMap(({ note, seconds }) => {
     const [from, to] = [seconds + 0.1, note.endSeconds - 0.08];
-    const inside = note.roll || note.glide ? [] : startsNear(starts, (from + to) / 2, (to - from) / 2);
+    const inside = note.roll ? [] : startsNear(starts, (from + to) / 2, (to - from) / 2);
+    // A bend or a slide reaches its other pitches with no attack.
+    if (note.glide)
+      return inside.filter((start) => start.isSharp && !claimed.has(start) && Math.abs(start.pitch - note.pitch) <= 4);
     const goesOn = (start: Start): boolean =>
       soundingOf(features, note.pitch, STARTS[player], bodyOf({ ...start, endSeconds: start.seconds + 0.15 })) > 0.5;
     return inside.filter(
@@ -99,26 +107,23 @@ function strikeFindings({ features, written, claimed }: Scene, { placed, starts,
   ];
 }
 
-/** The audio cannot show that a second kind of instrument plays a line that another track already has. */
-function doubling(lane: TimedLane, earlier: readonly TimedLane[]): Finding[] {
+/** The audio cannot show that a second kind of instrument plays a line that another track has too. */
+function doubling(lane: TimedLane, lanes: readonly TimedLane[]): Finding[] {
   const kindOf = ({ program = 0 }: TimedLane): number => program >> 3;
-  const original = earlier.find((other) => {
-    const notes = new Set(other.notes.map(({ quarter, pitch }) => `${quarter} ${pitch}`));
-    return (
-      kindOf(other) !== kindOf(lane) &&
-      shareOf(lane.notes, ({ quarter, pitch }) => notes.has(`${quarter} ${pitch}`)) > 0.9
-    );
-  });
+  function isIn(part: TimedLane, whole: TimedLane): boolean {
+    const notes = new Set(whole.notes.map(({ quarter, pitch }) => `${quarter} ${pitch}`));
+    return shareOf(part.notes, ({ quarter, pitch }) => notes.has(`${quarter} ${pitch}`)) > 0.9;
+  }
+  // Of two that are the same, the first is believed.
+  const original = lanes.find(
+    (other, i) =>
+      kindOf(other) !== kindOf(lane) && isIn(lane, other) && (i < lanes.indexOf(lane) || !isIn(other, lane)),
+  );
   return original ? [{ kind: 'doubles', track: original.track, notes: [...lane.notes.keys()] }] : [];
 }
 
-/** `earlier` are the lanes before this one on the same file. */
-export function surveyLane(
-  scene: Scene,
-  lane: TimedLane,
-  placed: PlacedLane,
-  earlier: readonly TimedLane[],
-): LaneSurvey {
+/** `lanes` are all those on the same file. */
+export function surveyLane(scene: Scene, lane: TimedLane, placed: PlacedLane, lanes: readonly TimedLane[]): LaneSurvey {
   const { chance, findings } = keyOf(scene, placed);
   return {
     track: lane.track,
@@ -127,7 +132,7 @@ export function surveyLane(
       ...findings,
       ...lengthFindings(scene, placed),
       ...strikeFindings(scene, placed),
-      ...doubling(lane, earlier),
+      ...doubling(lane, lanes),
     ],
   };
 }
