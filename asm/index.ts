@@ -1,8 +1,9 @@
 // Numbers in, numbers out. Every usize is the address of f32 data unless its name says otherwise.
 export { advance, earliestNearBest, hold, skip } from './align';
+export { convolveFixed, narrowToBytes, widenBytes } from './fixed';
 export { decimate } from './decimate';
 export { addProducts, addScaled, transpose } from './matrix';
-export { compress, convolve, fromBytes, passWhereActive, toBytes } from './network';
+export { compress, convolve, passWhereActive, toBytes } from './network';
 export { updateActivations, updateTemplates } from './nmf';
 export { bandLevels, novelty } from './novelty';
 export { addRadialKernel, centrePoints, ridgeFactor, ridgeSolve } from './ridge';

@@ -47,10 +47,3 @@ export function toBytes(values: usize, count: i32, scale: f32, zero: f32, outU8:
     v128.store32_lane(outU8 + i, i8x16.narrow_i16x8_u(shorts, shorts), 0);
   }
 }
-
-export function fromBytes(bytesU8: usize, count: i32, scale: f32, out: usize): void {
-  for (let i = 0; i < count; i += 4) {
-    const whole = i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(v128.load32_zero(bytesU8 + i)));
-    v128.store(at(out, i), f32x4.mul(f32x4.convert_i32x4_s(whole), f32x4.splat(scale)));
-  }
-}

@@ -1,7 +1,7 @@
 // Fits the networks that listen with no knowledge of the score.
 import type { Activated } from '../../src/check/listen/features.js';
 import { DRUM_NETWORK, PITCH_NETWORK } from '../../src/check/listen/networks.js';
-import { type Bytes, loadLevels, logistic } from '../../src/dsp/activations.js';
+import { type Bytes, INPUT_PER_BYTE, logistic } from '../../src/dsp/activations.js';
 import { LearningGrid } from '../../src/dsp/gradient.js';
 import { inputsOf } from '../../src/dsp/network.js';
 import { range } from '../../src/stats.js';
@@ -77,14 +77,21 @@ export function fitListener(
   say(`${scenes} scenes made`);
 
   const grid = new LearningGrid({ shape, weights: start ?? startingWeights(shape, -4, random) }, frames);
-  const scratch = grid.arena.zeros(lessons[0].levels.columns);
   const depth = shape.layers.length;
   function learn({ levels, targets }: Lesson): number {
     const [first, columns] = [
       Math.floor(random() * (levels.rows - frames + 2 * edge + 1)) - edge,
       targets.length / levels.rows,
     ];
-    loadLevels(grid, levels, first, scratch);
+    for (let frame = 0; frame < frames; frame++) {
+      const [input, from] = [
+        grid.arena.floats(grid.addressOf(0, frame), levels.columns),
+        (first + frame) * levels.columns,
+      ];
+      // Silence lies beyond the scene's ends.
+      if (from < 0 || from >= levels.data.length) input.fill(0);
+      else for (let i = 0; i < input.length; i++) input[i] = INPUT_PER_BYTE * levels.data[from + i];
+    }
     if (kind === 'drums') disguise(grid.arena.floats(grid.values[0], frames * levels.columns), random);
     grid.forward();
     let loss = 0;

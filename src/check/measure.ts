@@ -54,7 +54,10 @@ export async function measure(
   }
 
   const { fromSeconds, toSeconds, anchors = [] } = request;
-  const stemJobs = stems.map((stem) => ({ ...stem, needs: { ...needsOf(stem, paired), fromSeconds, toSeconds } }));
+  const stemJobs = stems.map((stem) => ({
+    ...stem,
+    needs: { ...needsOf(stem, stems, paired), fromSeconds, toSeconds },
+  }));
   const needs = { drums: stemJobs.some((job) => job.needs.drums), pitched: stemJobs.some((job) => job.needs.pitched) };
   const controlJobs = (await listAudioFiles(request.controls ?? [])).map((path) => ({ path: resolve(path), needs }));
   const listened = await listenToAll([...stemJobs, ...controlJobs], pool, options);

@@ -75,7 +75,7 @@ export const METHOD = {
     rangeDecibels: 60,
     /** A peak of the network's output is a start from this probability, and is asked about as an unwritten note from this one. */
     leastStart: 0.02,
-    leastStrayStart: 0.1,
+    leastStrayStart: 0.15,
     /** A start that stands this far above the output 60 ms either side is an attack. */
     sharpStart: 0.75,
     /** How widely a player may be taken to stray from the clock, at least and at most. A singer has no attack to keep time with. */

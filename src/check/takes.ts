@@ -57,9 +57,18 @@ export function partsOf(score: Score, stems: readonly Stem[], request: CheckRequ
 }
 
 /** A stem of the kit is listened to even when no lane is paired with it: the score may be wrong to lack a drum. */
-export function needsOf(stem: Stem, parts: readonly Part<Stem>[]): Needs {
+export function needsOf(stem: Stem, stems: readonly Stem[], parts: readonly Part<Stem>[]): Needs {
   const own = parts.filter((part) => part.takes.includes(stem));
-  return { drums: own.some(isDrum) || (isOfKit(stem) && parts.some(isDrum)), pitched: !own.every(isDrum) };
+  const pieces = stems.flatMap((other) => piecesIn(other) ?? []);
+  const isSplitUp =
+    stem.kind === 'drums' &&
+    Object.values(FAMILIES_OF)
+      .flat()
+      .every((family) => pieces.includes(family));
+  return {
+    drums: own.some(isDrum) || (isOfKit(stem) && !isSplitUp && parts.some(isDrum)),
+    pitched: !own.every(isDrum),
+  };
 }
 
 export const isOfKit = (stem: Stem): boolean => stem.kind === 'drums' || stem.kind in FAMILIES_OF;

@@ -1,6 +1,7 @@
 // The fitted weights, which `npm run fit` writes: one file for each network, as 16-bit fixed-point numbers.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { WEIGHT_BITS } from '../dsp/fixed-grid.js';
 import { sha256 } from '../files.js';
 import { packagedFile } from '../project.js';
 import { clamp } from '../stats.js';
@@ -8,7 +9,7 @@ import { clamp } from '../stats.js';
 const NAMES = ['drum-listener', 'pitch-listener', 'drum-judge', 'pitch-judge'] as const;
 export type WeightsName = (typeof NAMES)[number];
 
-const UNIT = 4096;
+const UNIT = 2 ** WEIGHT_BITS;
 const FOLDER = packagedFile('weights');
 
 export const weightsFile = (name: WeightsName, folder: string = FOLDER): string => join(folder, `${name}.bin`);

@@ -1,6 +1,8 @@
 // A long recording through a network. Its spectra and the network's outputs are kept as bytes, a quarter of the size.
+
+import { FixedGrid, VALUE_BITS } from './fixed-grid.js';
 import { type Matrix, sliceRows } from './matrix.js';
-import { contextOf, Grid, type Network } from './network.js';
+import { contextOf, type Network } from './network.js';
 import { Arena } from './wasm.js';
 
 /** Frames × columns, which every thread of the pool sees without a copy. */
@@ -21,6 +23,11 @@ const BYTES_PER_NEPER = 24;
 export const INPUT_PER_BYTE = 1 / 100;
 /** A byte of output holds log-odds from -9 to 7. */
 const [BYTES_PER_LOGIT, EVEN_ODDS] = [16, 144];
+
+/** By a byte of level: the amplitude, times the gain that it was compressed with. */
+export const AMPLITUDE: Float32Array = Float32Array.from({ length: 256 }, (_, byte) =>
+  Math.expm1(byte / BYTES_PER_NEPER),
+);
 
 export const logistic = (logit: number): number => 1 / (1 + Math.exp(-logit));
 export const logitOf = (byte: number): number => (byte - EVEN_ODDS) / BYTES_PER_LOGIT;
@@ -43,28 +50,34 @@ export function logLevels(spectra: Matrix, gains: Float32Array): Uint8Array {
   return levels;
 }
 
-/** Fills a grid's input from frame `first` of `levels` on. Silence lies beyond their ends. */
-export function loadLevels(grid: Grid, { rows, columns, data }: Bytes, first: number, scratch: number): void {
-  const bytes = grid.arena.bytes(scratch, columns);
-  for (let frame = 0, at = first; frame < grid.frames; frame++, at++) {
-    if (at >= 0 && at < rows) bytes.set(data.subarray(at * columns, (at + 1) * columns));
-    else bytes.fill(0);
-    grid.arena.kernels.fromBytes(scratch, columns, INPUT_PER_BYTE, grid.addressOf(0, frame));
-  }
+function isUnchanging({ rows, columns, data }: Bytes, from: number, to: number): boolean {
+  const [earlier, later] = [0, 1].map((by) => data.subarray((from + by) * columns, (to - 1 + by) * columns));
+  return from >= 0 && to <= rows && Buffer.compare(earlier, later) === 0;
 }
 
 /** Writes the network's outputs for the frames from `from` to `to`. They do not depend on how a recording is split up. */
 export function activate(network: Network, levels: Bytes, out: Bytes, from: number, to: number): void {
-  const [context, depth] = [contextOf(network.shape), network.shape.layers.length];
-  const grid = new Grid(network, Math.min(BLOCK_FRAMES, to - from) + 2 * context);
-  const scratch = grid.arena.zeros(Math.max(levels.columns, out.columns));
+  const context = contextOf(network.shape);
+  const grid = new FixedGrid(network, Math.min(BLOCK_FRAMES, to - from) + 2 * context);
+  const { arena } = grid;
+  const scratch = arena.zeros(Math.max(levels.columns, out.columns));
+  const bytes = arena.bytes(scratch, Math.max(levels.columns, out.columns));
   for (let first = from; first < to; first += BLOCK_FRAMES) {
-    loadLevels(grid, levels, first - context, scratch);
-    grid.forward();
-    for (let frame = first; frame < Math.min(to, first + BLOCK_FRAMES); frame++) {
-      const outputs = grid.addressOf(depth, context + frame - first);
-      grid.arena.kernels.toBytes(outputs, out.columns, BYTES_PER_LOGIT, EVEN_ODDS, scratch);
-      out.data.set(grid.arena.bytes(scratch, out.columns), frame * out.columns);
+    const last = Math.min(to, first + BLOCK_FRAMES);
+    // A stem is silent for minutes on end, and every frame of a silence gives the same outputs.
+    const isStill = isUnchanging(levels, first - context, last + context);
+    const frames = 2 * context + (isStill ? 1 : last - first);
+    for (let frame = 0, at = first - context; frame < frames; frame++, at++) {
+      // Silence lies beyond the recording's ends.
+      if (at >= 0 && at < levels.rows) bytes.set(levels.data.subarray(at * levels.columns, (at + 1) * levels.columns));
+      else bytes.fill(0);
+      arena.kernels.widenBytes(scratch, levels.columns, INPUT_PER_BYTE * 2 ** VALUE_BITS, grid.inputAt(frame));
+    }
+    grid.forward(frames);
+    for (let frame = first; frame < last; frame++) {
+      const outputs = grid.outputAt(context + (isStill ? 0 : frame - first));
+      arena.kernels.narrowToBytes(outputs, out.columns, VALUE_BITS - Math.log2(BYTES_PER_LOGIT), EVEN_ODDS, scratch);
+      out.data.set(bytes.subarray(0, out.columns), frame * out.columns);
     }
   }
 }

@@ -37,7 +37,7 @@ export const inputsOf = ({ input, layers }: Shape, layer: number): number => (la
 export const weightsBefore = (shape: Shape, layer: number = shape.layers.length): number =>
   sumOf(shape.layers.slice(0, layer), ({ taps, channels }, i) => (taps.length * inputsOf(shape, i) + 1) * channels);
 
-const reachOf = ({ taps }: Layer, axis: 0 | 1): number => Math.max(...taps.map((tap) => Math.abs(tap[axis])));
+export const reachOf = ({ taps }: Layer, axis: 0 | 1): number => Math.max(...taps.map((tap) => Math.abs(tap[axis])));
 
 /** How many frames either side of an output bear on it. */
 export const contextOf = ({ layers }: Shape): number => sumOf(layers, (layer) => reachOf(layer, 0));

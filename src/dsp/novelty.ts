@@ -1,16 +1,21 @@
 // Spectra are frames × bands, with a multiple of 4 bands.
-import { type Matrix, rowOf, sharedMatrix } from './matrix.js';
+import { range } from '../stats.js';
+import { type Matrix, rowOf, sharedMatrix, sliceRows } from './matrix.js';
 import { Arena } from './wasm.js';
 
 /** Frames handed to a kernel at once: few enough to stay in the processor's cache. */
 const BLOCK_FRAMES = 1024;
 
 /** How loud each band is when it sounds: its energy-weighted mean, which added silence does not change. */
-export function bandLevels({ rows, columns, data }: Matrix): Float32Array {
+export function bandLevels(spectra: Matrix | readonly Matrix[]): Float32Array {
+  const pieces = [spectra].flat();
+  const [{ columns }] = pieces;
+  const blocks = pieces.flatMap((piece) =>
+    range(Math.ceil(piece.rows / BLOCK_FRAMES)).map((i) => sliceRows(piece, i * BLOCK_FRAMES, (i + 1) * BLOCK_FRAMES)),
+  );
   const [squares, cubes] = [new Float64Array(columns), new Float64Array(columns)];
-  for (let from = 0; from < rows; from += BLOCK_FRAMES) {
+  for (const { data: block } of blocks) {
     const arena = new Arena();
-    const block = data.subarray(from * columns, (from + BLOCK_FRAMES) * columns);
     const [input, sums] = [arena.put(block), arena.zeros(2 * columns)];
     arena.kernels.bandLevels(input, block.length / columns, columns, sums, sums + 4 * columns);
     const result = arena.floats(sums, 2 * columns);

@@ -1,5 +1,5 @@
 // A streaming STFT, folded to bands as it goes. Frame i is centred on i / framesPerSecond seconds.
-import { type Matrix, roundUp, sharedMatrix } from './matrix.js';
+import { type Matrix, matrix, roundUp } from './matrix.js';
 import { Arena } from './wasm.js';
 
 /** A triangle of weights on the power spectrum. */
@@ -102,14 +102,20 @@ export class Stft {
     this.#tail = arena.floats(input, available).slice(startOf(this.#frames));
   }
 
-  /** Frames × bands of amplitude, up to the last frame whose centre lies in the input. */
-  finish(): Matrix {
+  /** Frames × bands of amplitude, up to the last frame whose centre lies in the input, in the pieces that they came in. */
+  finishInBlocks(): Matrix[] {
     this.push(new Float32Array(this.#window.length / 2));
-    const spectra = sharedMatrix(this.#frames, this.#bands);
+    return this.#blocks.splice(0).map((data) => ({ rows: data.length / this.#bands, columns: this.#bands, data }));
+  }
+
+  /** The same in one piece, which needs the memory twice over. */
+  finish(): Matrix {
+    const blocks = this.finishInBlocks();
+    const spectra = matrix(this.#frames, this.#bands);
     let offset = 0;
-    for (const block of this.#blocks.splice(0)) {
-      spectra.data.set(block, offset);
-      offset += block.length;
+    for (const { data } of blocks) {
+      spectra.data.set(data, offset);
+      offset += data.length;
     }
     return spectra;
   }

@@ -12,11 +12,12 @@ type KernelName =
   | 'centrePoints'
   | 'compress'
   | 'convolve'
+  | 'convolveFixed'
   | 'decimate'
   | 'earliestNearBest'
-  | 'fromBytes'
   | 'heapBase'
   | 'hold'
+  | 'narrowToBytes'
   | 'novelty'
   | 'passWhereActive'
   | 'ridgeFactor'
@@ -26,7 +27,8 @@ type KernelName =
   | 'toBytes'
   | 'transpose'
   | 'updateActivations'
-  | 'updateTemplates';
+  | 'updateTemplates'
+  | 'widenBytes';
 export type Kernels = Record<KernelName, (...numbers: number[]) => number> & { memory: WebAssembly.Memory };
 
 const PAGE_BYTES = 65_536;

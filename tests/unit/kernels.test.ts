@@ -204,7 +204,7 @@ describe('leave-one-out ridge', () => {
 
 describe('a network', () => {
   const GRID: Shape = {
-    input: { rows: 12, channels: 4 },
+    input: { rows: 12, channels: 8 },
     layers: [
       {
         taps: [
@@ -212,7 +212,7 @@ describe('a network', () => {
           [0, 0],
           [2, -1],
         ],
-        channels: 12,
+        channels: 16,
         rows: 12,
       },
       {
@@ -229,17 +229,17 @@ describe('a network', () => {
           [-2, 0],
           [0, 0],
         ],
-        channels: 4,
+        channels: 8,
         rows: 8,
       },
     ],
   };
   const networkOf = (shape: Shape) => ({
     shape,
-    weights: noise(seeded(3), weightsBefore(shape)).map((weight) => weight / 3),
+    weights: noise(seeded(3), weightsBefore(shape)).map((weight) => weight / 5),
   });
   function levelsOf(frames: number) {
-    const [levels, random] = [sharedBytes(frames, 48), seeded(4)];
+    const [levels, random] = [sharedBytes(frames, 96), seeded(4)];
     levels.data.set(levels.data.map(() => 256 * random()));
     return levels;
   }
@@ -251,7 +251,7 @@ describe('a network', () => {
 
   test('over a grid gives what the plain sums do, however the frames are split up', () => {
     const [network, levels, context] = [networkOf(GRID), levelsOf(900), contextOf(GRID)];
-    const [whole, split] = [sharedBytes(900, 32), sharedBytes(900, 32)];
+    const [whole, split] = [sharedBytes(900, 64), sharedBytes(900, 64)];
     activate(network, levels, whole, 0, 900);
     for (const [from, to] of [
       [0, 1],
@@ -261,22 +261,23 @@ describe('a network', () => {
       activate(network, levels, split, from, to);
     expect(split).toEqual(whole);
 
-    const padded = matrix(900 + 2 * context, 48);
+    const padded = matrix(900 + 2 * context, 96);
     padded.data.set(
       Float32Array.from(levels.data, (byte) => byte * INPUT_PER_BYTE),
-      48 * context,
+      96 * context,
     );
-    const expected = reference.network(network, padded).slice(32 * context, -32 * context);
+    const expected = reference.network(network, padded).slice(64 * context, -64 * context);
+    // Half a byte's step, and a little for the fixed point.
     const errors = expected.map((logit, i) => Math.abs(logitOf(whole.data[i]) - logit));
-    expect(Math.max(...errors)).toBeLessThan(0.501 * (logitOf(1) - logitOf(0)));
+    expect(Math.max(...errors)).toBeLessThan(0.75 * (logitOf(1) - logitOf(0)));
   });
 
   test('has the gradient that nudging each weight shows', () => {
-    const [network, input] = [networkOf(GRID), randomMatrix(seeded(5), 6, 48)];
+    const [network, input] = [networkOf(GRID), randomMatrix(seeded(5), 6, 96)];
     const grid = new LearningGrid(network, input.rows);
     for (let frame = 0; frame < input.rows; frame++) {
-      grid.arena.floats(grid.addressOf(0, frame), 48).set(rowOf(input, frame));
-      grid.arena.floats(grid.slopes[2] + 4 * frame * grid.stride * 4, 32).fill(1);
+      grid.arena.floats(grid.addressOf(0, frame), 96).set(rowOf(input, frame));
+      grid.arena.floats(grid.slopes[2] + 4 * frame * grid.stride * 8, 64).fill(1);
     }
     grid.forward();
     grid.backward();

@@ -86,7 +86,7 @@ export async function runControls(
     }),
     ...(wrongStems
       ? [
-          pool('locate', timeline, wrongStems).then(({ fit }) => ({
+          pool('rivalFit', timeline, wrongStems, take.scales).then((fit) => ({
             kind: 'wrong-stem',
             label: 'stems of other instruments',
             fit,

@@ -1,9 +1,10 @@
 // The guide's curves, from 0 to 1 at the clock's frame rate: how likely a drum or a pitch is to start, or a pitch to sound.
-import { PROBABILITY } from '../../dsp/activations.js';
+import { type Bytes, PROBABILITY } from '../../dsp/activations.js';
 import type { DrumFamily } from '../../score/drums.js';
-import { pitchColumn } from '../listen/activations.js';
+import { isInRange } from '../listen/activations.js';
 import type { DrumFeatures, Features, PitchFeatures } from '../listen/features.js';
-import { DRUM_SOUNDS, KIN, type Player, STARTS } from '../listen/networks.js';
+import { DRUM_SOUNDS, KIN, PITCH_OUTPUTS, PITCHES, type Player, STARTS } from '../listen/networks.js';
+import { LOWEST_PITCH } from '../listen/pitch-spectra.js';
 import { METHOD } from '../method.js';
 
 interface PitchCurve {
@@ -48,11 +49,25 @@ const SUNG_PITCHES = [...OTHER_PITCHES, [-1, 0.5], [1, 0.5]];
 /** A part that is written for a singer or a bass may be played by something else. */
 const ANY_PLAYER_WEIGHT = 0.35;
 
-function drawPitch(
-  { activations: { rows, columns, data } }: PitchFeatures,
-  { player, pitch, isStart }: PitchCurve,
-  curve: Float32Array,
-): void {
+const turned = new WeakMap<Bytes, Uint8Array[]>();
+
+/** One pitch's outputs in a channel, frame after frame. Each channel is turned once, since reading across frames is slow. */
+function outputsOf(activations: Bytes, pitch: number, channel: number): Uint8Array {
+  const { rows, columns, data } = activations;
+  const channels = turned.get(activations) ?? [];
+  turned.set(activations, channels);
+  if (!channels[channel]) {
+    const byPitch = new Uint8Array(PITCHES * rows);
+    for (let frame = 0; frame < rows; frame++)
+      for (let row = 0, i = frame * columns + channel; row < PITCHES; row++, i += PITCH_OUTPUTS)
+        byPitch[row * rows + frame] = data[i];
+    channels[channel] = byPitch;
+  }
+  return channels[channel].subarray((pitch - LOWEST_PITCH) * rows, (pitch - LOWEST_PITCH + 1) * rows);
+}
+
+function drawPitch({ activations }: PitchFeatures, { player, pitch, isStart }: PitchCurve, curve: Float32Array): void {
+  const { rows } = activations;
   const values = new Float32Array(rows);
   const sources = [[0, 1], ...(player === 'voice' ? SUNG_PITCHES : OTHER_PITCHES)].map(([step, weight]) => [
     pitch + step,
@@ -60,10 +75,10 @@ function drawPitch(
     weight,
   ]);
   if (player !== 'any') sources.push([pitch, STARTS.any, ANY_PLAYER_WEIGHT]);
-  for (const [own, channel, weight] of sources) {
-    const column = pitchColumn(own, channel + (isStart ? 0 : 1));
-    for (let i = 0; column >= 0 && i < rows; i++) {
-      const value = weight * PROBABILITY[data[i * columns + column]];
+  for (const [own, channel, weight] of sources.filter(([other]) => isInRange(other))) {
+    const outputs = outputsOf(activations, own, channel + (isStart ? 0 : 1));
+    for (let i = 0; i < rows; i++) {
+      const value = weight * PROBABILITY[outputs[i]];
       if (value > values[i]) values[i] = value;
     }
   }

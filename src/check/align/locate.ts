@@ -68,7 +68,8 @@ function bestTrial(timeline: Timeline, written: readonly Voice[], frames: Span, 
     const [found, gauge] = [search(timeline, guide, frames, pins), new Gauge(guide.curves, frames)];
     return { voices, lateSeconds, guide, gauge, found, lead: gauge.leadOf(found.steps, found.spans) };
   }
-  const [first, shifted] = [attempt(written), inLikelyKey(written)];
+  const first = attempt(written);
+  const shifted = first.lead < METHOD.clock.convincingLead && inLikelyKey(written);
   const other = shifted && attempt(shifted);
   const best = other && other.lead > clearlyBetter * first.lead ? other : first;
   const offsets = stemOffsets(best.voices, best.guide, best.gauge, best.found);

@@ -1,5 +1,6 @@
 // Controls made from the take itself: the same sounds, in an order or a rhythm that is not the song's.
 import { type Matrix, matrix, rowOf } from '../../dsp/matrix.js';
+import type { Span } from '../../dsp/trellis.js';
 import { seeded, shuffled } from '../../random.js';
 import { range } from '../../stats.js';
 import { METHOD } from '../method.js';
@@ -18,10 +19,10 @@ const PASSAGE = 160;
 /** An attack this high is clear enough to cut at. */
 const LEAST_CUT = 0.3;
 
-function cutsOf({ curves, rows }: Guide): number[] {
-  const highest = new Float32Array(curves.columns);
+function cutsOf({ curves, rows }: Guide, { from, to }: Span): number[] {
+  const highest = new Float32Array(to - from);
   for (const [row, { isAttack }] of rows.entries()) {
-    const values = rowOf(curves, row);
+    const values = rowOf(curves, row).subarray(from, to);
     for (let i = 0; isAttack && i < values.length; i++) if (values[i] > highest[i]) highest[i] = values[i];
   }
   return range(highest.length).filter(
@@ -29,11 +30,11 @@ function cutsOf({ curves, rows }: Guide): number[] {
   );
 }
 
-function piecesOf(guide: Guide): { from: number; length: number }[] {
-  const [cuts, { curves }] = [cutsOf(guide), guide];
+function piecesOf(guide: Guide, frames: Span): { from: number; length: number }[] {
+  const cuts = cutsOf(guide, frames);
   const pieces: { from: number; length: number }[] = [];
   let from = Math.max(0, (cuts[0] ?? 0) - LEAD_FRAMES);
-  for (const to of [...cuts.map((cut) => cut - LEAD_FRAMES), curves.columns]) {
+  for (const to of [...cuts.map((cut) => cut - LEAD_FRAMES), frames.to - frames.from]) {
     while (to - from >= 2 * LEAD_FRAMES) {
       const length = to - from > 2 * LONGEST_FRAMES ? LONGEST_FRAMES : to - from;
       pieces.push({ from, length });
@@ -44,11 +45,10 @@ function piecesOf(guide: Guide): { from: number; length: number }[] {
 }
 
 /** For each frame of the control, the frame of the take that it shows. */
-function sourceFrames(guide: Guide, scramble: Scramble): number[] {
-  const frames = range(guide.curves.columns);
-  if (scramble === 'reversed') return frames.reverse();
+function sourceFrames(guide: Guide, frames: Span, scramble: Scramble): number[] {
+  if (scramble === 'reversed') return range(frames.to - frames.from).reverse();
   const random = seeded(scramble === 'shuffled' ? 1 : 2);
-  const pieces = piecesOf(guide);
+  const pieces = piecesOf(guide, frames);
   // Equal gaps are the same in any order, so a shuffle is jittered too. Pitch outlives jitter, so a jitter shuffles each passage.
   const order =
     scramble === 'shuffled'
@@ -62,11 +62,12 @@ function sourceFrames(guide: Guide, scramble: Scramble): number[] {
   });
 }
 
-export function scrambled(guide: Guide, scramble: Scramble): Matrix {
-  const sources = new Int32Array(sourceFrames(guide, scramble));
-  const result = matrix(guide.curves.rows, guide.curves.columns);
+/** A copy of some frames of the guide. */
+export function scrambled(guide: Guide, frames: Span, scramble: Scramble): Matrix {
+  const sources = new Int32Array(sourceFrames(guide, frames, scramble));
+  const result = matrix(guide.curves.rows, frames.to - frames.from);
   for (let row = 0; row < result.rows; row++) {
-    const [from, to] = [rowOf(guide.curves, row), rowOf(result, row)];
+    const [from, to] = [rowOf(guide.curves, row).subarray(frames.from), rowOf(result, row)];
     for (let frame = 0; frame < Math.min(to.length, sources.length); frame++) to[frame] = from[sources[frame]];
   }
   return result;

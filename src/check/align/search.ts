@@ -6,7 +6,7 @@ import { bestOf, count, lessLocalMean, sum } from '../../stats.js';
 import { METHOD } from '../method.js';
 import { alignPinned, type Pin } from './anchors.js';
 import { cropped, type Fit, Gauge, moved, type Placing } from './fit.js';
-import type { Guide } from './guide.js';
+import { buildGuide, type Guide, type Voice } from './guide.js';
 import { type Scramble, scrambled } from './scramble.js';
 import { type ScoreStep, stepsOf, type Timeline } from './steps.js';
 
@@ -34,7 +34,9 @@ function gainsOf(curves: Matrix): Matrix {
 
 /** Whether a path fits so well, and takes up so much of both the score and the audio, that no other tempo could do better. */
 function isConvincing({ steps, spans, worth }: Attempt, audioFrames: number): boolean {
-  const { convincingLead, convincingCover, gainPerStep } = METHOD.clock;
+  const { convincingCover, gainPerStep } = METHOD.clock;
+  // A groove fits at other tempos too, where a line of pitches does not.
+  const convincingLead = steps.some((step) => step.hasDrums) ? METHOD.clock.convincingLead : METHOD.clock.faintLead;
   const frames = sum(spans.map((span) => (span ? span.to - span.from : 0)));
   const pace = frames / sum(steps.map((step) => step.frames));
   return (
@@ -102,6 +104,13 @@ export function search(timeline: Timeline, guide: Guide, frames: Span, pins: rea
   return { ...found, spans: moved(found.spans, frames.from) };
 }
 
+/** The best that the score can do, as it is written, on other stems of the same song. */
+export function rivalFit(timeline: Timeline, voices: readonly Voice[], scales: readonly number[]): Fit {
+  const guide = buildGuide(voices);
+  const { steps, spans } = searchCurves(timeline, guide, guide.curves, { scales });
+  return new Gauge(guide.curves).fitOf(steps, spans);
+}
+
 /** The best that the score can do on a scrambled copy of some frames of the guide. */
 export function controlFit(
   timeline: Timeline,
@@ -110,7 +119,7 @@ export function controlFit(
   scramble: Scramble,
   scales: readonly number[],
 ): Fit {
-  const curves = scrambled({ ...guide, curves: cropped(guide.curves, frames) }, scramble);
+  const curves = scrambled(guide, frames, scramble);
   const { steps, spans } = searchCurves(timeline, guide, curves, { scales });
   return new Gauge(curves).fitOf(steps, spans);
 }

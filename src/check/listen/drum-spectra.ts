@@ -1,6 +1,6 @@
 // The spectra that drums are timed and told apart by.
 import { type Bytes, logLevels, sharedBytes } from '../../dsp/activations.js';
-import { type Matrix, rowOf } from '../../dsp/matrix.js';
+import { rowOf } from '../../dsp/matrix.js';
 import { bandLevels } from '../../dsp/novelty.js';
 import { type Band, Stft } from '../../dsp/stft.js';
 import { METHOD } from '../method.js';
@@ -8,8 +8,9 @@ import { fadeGains, type Loudness } from './loudness.js';
 import { type Attacks, findAttacks, whiteningLevels } from './onsets.js';
 
 export interface Timbre {
-  /** Frames × TIMBRE_BANDS of amplitude. */
-  readonly spectra: Matrix;
+  /** Frames × TIMBRE_BANDS of log levels. */
+  readonly spectra: Bytes;
+  /** Each band's own level, on the scale of AMPLITUDE. */
   readonly levels: Float32Array;
 }
 
@@ -38,9 +39,8 @@ const FINE_FRAMES = framesPerSecond / METHOD.drums.framesPerSecond;
 /** A rise is smaller than a level, and is scaled up to match. */
 const RISE_GAIN = 3;
 
-function networkInput(timing: Matrix, timbre: Matrix, level: number): Bytes {
-  const gains = new Float32Array(timing.rows + 1).fill(10 ** (METHOD.drums.rangeDecibels / 20) / (level || 1));
-  const [short, long] = [timing, timbre].map((spectra) => logLevels(spectra, gains));
+function networkInput(timing: Bytes, timbre: Bytes): Bytes {
+  const [short, long] = [timing.data, timbre.data];
   const input = sharedBytes(Math.floor(Math.min(timing.rows, timbre.rows) / FINE_FRAMES), DRUM_INPUTS);
   const bands = timing.columns;
   for (let frame = 0, fine = 0; frame < input.rows; frame++, fine += FINE_FRAMES) {
@@ -77,10 +77,14 @@ export class DrumAnalyser {
       });
     }
     const levels = bandLevels(spectra);
+    const gain = 10 ** (METHOD.drums.rangeDecibels / 20) / (Math.max(...levels) || 1);
+    const gains = new Float32Array(timing.rows + 1).fill(gain);
+    const [short, long] = [{ ...timing, data: logLevels(timing, gains) }, sharedBytes(spectra.rows, spectra.columns)];
+    long.data.set(logLevels(spectra, gains));
     return {
       ...findAttacks(timing, TIMING_BANDS),
-      timbre: { spectra, levels: whiteningLevels(levels) },
-      levels: networkInput(timing, spectra, Math.max(...levels)),
+      timbre: { spectra: long, levels: whiteningLevels(levels.map((level) => gain * level)) },
+      levels: networkInput(short, long),
     };
   }
 }

@@ -1,5 +1,5 @@
 // The first stage: from an audio file to its spectra and activations, with no knowledge of the score.
-import { activate } from '../../dsp/activations.js';
+import { activate, sharedBytes } from '../../dsp/activations.js';
 import { changedError, sha256, sha256OfFile, stampOf } from '../../files.js';
 import { range } from '../../stats.js';
 import { METHOD } from '../method.js';
@@ -41,7 +41,8 @@ async function analyse(path: string, needs: Needs, pool: CheckPool): Promise<Fea
     );
   });
   await Promise.all(jobs);
-  return features;
+  // Nothing reads the drum network's input again.
+  return { ...features, drums: features.drums && { ...features.drums, levels: sharedBytes(0, 0) } };
 }
 
 export async function listen(path: string, needs: Needs, pool: CheckPool, isCached = false): Promise<Listened> {

@@ -1,10 +1,10 @@
 // The spectrum by semitone, in the recording's own tuning, through a long, a medium and a short window.
 import { type Bytes, logLevels, sharedBytes } from '../../dsp/activations.js';
 import { Decimator } from '../../dsp/decimate.js';
-import { type Matrix, sliceRows } from '../../dsp/matrix.js';
+import type { Matrix } from '../../dsp/matrix.js';
 import { bandLevels } from '../../dsp/novelty.js';
 import { type Band, Stft, type StftPlan } from '../../dsp/stft.js';
-import { clamp, range } from '../../stats.js';
+import { clamp, range, sumOf } from '../../stats.js';
 import { METHOD } from '../method.js';
 import { fadeGains, type Loudness } from './loudness.js';
 
@@ -25,7 +25,6 @@ export const hzOf = (pitch: number): number => 440 * 2 ** ((pitch - 69) / 12);
 const { framesPerSecond, windowsSeconds, rangeDecibels } = METHOD.pitch;
 /** Thirds of a semitone below the lowest one's centre, which leave room for the tuning. */
 const SPARE_THIRDS = 2;
-const BLOCK_FRAMES = 2000;
 
 const bandAt = (pitch: number, width: number): Band => ({
   lowHz: hzOf(pitch - width),
@@ -46,29 +45,37 @@ const FIRST_RESOLVED_THIRD = 96;
 const LEAST_GATHERING = 0.06;
 
 /** Semitones from -0.5 to 0.5: where in the semitone the resolved partials gather, or 0 when they do not. */
-function tuningOf({ rows, columns, data }: Matrix): number {
+function tuningOf(blocks: readonly Matrix[]): number {
   const thirds = new Float64Array(3);
-  for (let frame = 0; frame < rows; frame += 4) {
-    for (let band = FIRST_RESOLVED_THIRD, i = frame * columns + band; band < columns - 1; band++, i++) {
-      if (data[i] > data[i - 1] && data[i] > data[i + 1])
-        for (let k = -1; k <= 1; k++) thirds[(band + k - SPARE_THIRDS) % 3] += data[i + k];
+  let skipped = 0;
+  for (const { rows, columns, data } of blocks) {
+    let frame = skipped;
+    for (; frame < rows; frame += 4) {
+      for (let band = FIRST_RESOLVED_THIRD, i = frame * columns + band; band < columns - 1; band++, i++) {
+        if (data[i] > data[i - 1] && data[i] > data[i + 1])
+          for (let k = -1; k <= 1; k++) thirds[(band + k - SPARE_THIRDS) % 3] += data[i + k];
+      }
     }
+    skipped = frame - rows;
   }
   const [inTune, sharp, flat] = thirds;
   const [x, y] = [inTune - (sharp + flat) / 2, (Math.sqrt(3) / 2) * (sharp - flat)];
   return Math.hypot(x, y) > LEAST_GATHERING * (inTune + sharp + flat) ? Math.atan2(y, x) / (2 * Math.PI) : 0;
 }
 
-function interleave([long, medium, short]: readonly Uint8Array[], movedThirds: number, out: Uint8Array): void {
-  for (let frame = 0, cell = 0; cell < out.length; frame++) {
-    let third = frame * THIRDS.length + SPARE_THIRDS + movedThirds;
-    for (let semitone = 0; semitone < SEMITONES; semitone++, third += 3, cell += CHANNEL.count) {
-      for (let side = -1; side <= 1; side++) {
-        out[cell + CHANNEL.long + side] = long[third + side];
-        out[cell + CHANNEL.medium + side] = medium[third + side];
+/** Writes one window's levels into their channels, from frame `first` on. `window` is its index in PLANS. */
+function interleave(from: Uint8Array, window: number, movedThirds: number, { rows, data }: Bytes, first: number): void {
+  const [bands, channel] = [PLANS[window].bands.length, [CHANNEL.long, CHANNEL.medium, CHANNEL.short][window]];
+  for (let frame = 0; frame < from.length / bands && first + frame < rows; frame++) {
+    let cell = (first + frame) * SEMITONES * CHANNEL.count;
+    for (let semitone = 0; semitone < SEMITONES; semitone++, cell += CHANNEL.count) {
+      if (channel === CHANNEL.short) {
+        data[cell + channel] = from[frame * bands + semitone];
+        data[cell + CHANNEL.height] = 2 * semitone;
+      } else {
+        const third = frame * bands + SPARE_THIRDS + movedThirds + 3 * semitone;
+        for (let side = -1; side <= 1; side++) data[cell + channel + side] = from[third + side];
       }
-      out[cell + CHANNEL.short] = short[frame * SEMITONES + semitone];
-      out[cell + CHANNEL.height] = 2 * semitone;
     }
   }
 }
@@ -88,16 +95,21 @@ export class PitchAnalyser {
   }
 
   finish(loudness: Loudness): PitchSpectra {
-    const spectra = this.#stfts.map((stft) => stft.finish());
+    const spectra = this.#stfts.map((stft) => stft.finishInBlocks());
     const tuning = tuningOf(spectra[0]);
     const movedThirds = clamp(Math.round(3 * tuning), -1, 1);
-    const levels = sharedBytes(Math.min(...spectra.map(({ rows }) => rows)), SEMITONES * CHANNEL.count);
+    const levels = sharedBytes(
+      Math.min(...spectra.map((blocks) => sumOf(blocks, ({ rows }) => rows))),
+      SEMITONES * CHANNEL.count,
+    );
     const scale = 10 ** (rangeDecibels / 20) / (Math.max(...bandLevels(spectra[0])) || 1);
     const gains = fadeGains(loudness, levels.rows, framesPerSecond, scale);
-    for (let from = 0; from < levels.rows; from += BLOCK_FRAMES) {
-      const to = Math.min(levels.rows, from + BLOCK_FRAMES);
-      const blocks = spectra.map((own) => logLevels(sliceRows(own, from, to), gains.subarray(from)));
-      interleave(blocks, movedThirds, levels.data.subarray(from * levels.columns, to * levels.columns));
+    for (const [window, blocks] of spectra.entries()) {
+      let first = 0;
+      for (const block of blocks) {
+        interleave(logLevels(block, gains.subarray(first)), window, movedThirds, levels, first);
+        first += block.rows;
+      }
     }
     return { levels, tuningCents: 100 * tuning };
   }

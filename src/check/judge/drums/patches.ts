@@ -1,4 +1,5 @@
 // What each event sounds like: the whitened spectrum just before it and at three lags after it.
+import { AMPLITUDE } from '../../../dsp/activations.js';
 import { type Matrix, matrix, rowOf } from '../../../dsp/matrix.js';
 import { mean } from '../../../stats.js';
 import { type DrumSpectra, TIMBRE_BANDS, type Timbre } from '../../listen/drum-spectra.js';
@@ -30,7 +31,7 @@ function meanLevel(
   out: Float32Array,
 ): void {
   for (let at = Math.max(0, frame + from); at <= Math.min(spectra.rows - 1, frame + to); at++) {
-    for (let band = 0, i = at * BANDS; band < BANDS; band++, i++) out[band] += spectra.data[i] * spectra.data[i];
+    for (let band = 0, i = at * BANDS; band < BANDS; band++, i++) out[band] += AMPLITUDE[spectra.data[i]] ** 2;
   }
   for (let band = 0; band < BANDS; band++) out[band] = Math.sqrt(out[band] / (to - from + 1)) / levels[band];
 }
