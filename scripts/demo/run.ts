@@ -18,6 +18,8 @@ const EVIDENCE_ID = /\bev-[0-9a-f]{12}\b/;
 const ITEM_ID = /\bq-\d{4}-[\w-]+/;
 const [tab, stems, control] = [basename(TAB), relative(PROJECT, STEMS), relative(PROJECT, CONTROL)];
 
+const MENDED = 'mended.json';
+
 const heading = (text: string): void => print(`\n== ${text}`);
 
 /** Shows a command, runs it in the demo's folder, and shows and returns what it prints. Exit 1 and 3 are answers. */
@@ -79,6 +81,10 @@ async function demo(): Promise<string[]> {
   print(table([['', 'Planted', 'Found'], ...found.map((row) => [row.what, row.planted, row.found])]));
   print(`Other notes disputed: ${falseAlarms(record, faults)} of ${record.totals.judged}.`);
 
+  heading('The same tab with every planted fault undone');
+  await writeFile(join(PROJECT, MENDED), JSON.stringify(asPlayed(written, faults)));
+  const mended = reharm('check', MENDED, stems);
+
   heading('Two queue items: the bass is right, and the ride is not');
   const work = [workOn('Check the bass', 'Bass'), workOn('Check the ride', 'ride')];
   reharm('queue', 'settle');
@@ -96,6 +102,7 @@ async function demo(): Promise<string[]> {
     ...found.filter((row) => row.found < LEAST_FOUND * row.planted).map(({ what }) => `Too few found: ${what}.`),
     ...(record.verdict === 'refuted' ? [] : [`The faulty tab is ${record.verdict}, not refuted.`]),
     ...(`${states}` === 'complete,blocked' ? [] : [`The items are ${states.join(' and ')}, not complete and blocked.`]),
+    ...(mended.code === 0 ? [] : ['The mended tab is not supported.']),
     ...(claims.code === 0 ? [] : ['The summary fails the fraud check.']),
   ];
 }

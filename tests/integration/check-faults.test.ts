@@ -85,10 +85,8 @@ describe('what the score lacks is found', () => {
     const rolls = written((note) =>
       note.pitch !== KICK ? [note] : note.quarter % 4 ? [] : [{ ...note, quarters: 4, roll: true }],
     );
-    expect(await checked(rolls, { 'drums.wav': played.wav })).toMatchObject({
-      verdict: 'refuted',
-      totals: { absent: 0 },
-    });
+    const { reasons } = await checked(rolls, { 'drums.wav': played.wav });
+    expect(reasons).toContainEqual(expect.stringMatching(/^Drums:kick: .* [1-9]\d* more played but not written/));
   });
 });
 

@@ -122,7 +122,7 @@ test.for([
   expect(record).toMatchObject({ verdict: 'inconclusive', reasons: [expect.stringMatching(reason)] });
 });
 
-test('a dead note, which is only a click, is heard only where the score marks it', async () => {
+test('a dead note, which is only a click, is disputed only where the score does not mark it', async () => {
   const clicks = notes.filter((_, i) => isOdd(i)).map((note) => ({ ...note, pitch: HAT }));
   const tracks: Score['tracks'] = [
     { ...song.tracks[0], notes: notes.filter((_, i) => !isOdd(i)) },
@@ -130,6 +130,9 @@ test('a dead note, which is only a click, is heard only where the score marks it
   ];
   const audio = { 'piano.wav': takeOf({ ...song, tracks }).wav };
   const marked = changed((_, i) => isOdd(i) && { dead: true });
-  expect(await checked(marked, audio)).toMatchObject({ verdict: 'supported', totals: { heard: notes.length } });
-  expect((await checked(song, audio)).totals.heard).toBe(notes.length - clicks.length);
+  expect(await checked(marked, audio)).toMatchObject({ verdict: 'supported', totals: { disputed: 0 } });
+  expect((await checked(song, audio)).totals).toMatchObject({
+    heard: notes.length - clicks.length,
+    absent: clicks.length,
+  });
 });

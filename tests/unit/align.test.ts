@@ -91,6 +91,15 @@ test('follows a song of many windows, through a long intro, a wait and a skip', 
   expect(misplaced(1000, playing, 1200)).toEqual([]);
 });
 
+test('keeps its window moving through a rest that is longer than the window', () => {
+  const steps = randomSteps(seeded(2), 600, ROWS).map((step, i) =>
+    i >= 100 && i < 400 ? { ...step, cues: [] } : step,
+  );
+  const { gains, starts } = planted(steps, {});
+  const { spans } = align(gains, steps, 4500);
+  expect(spans.slice(400).map((span) => span?.from)).toEqual(starts.slice(400));
+});
+
 test('never takes a step longer or shorter than its reach allows', () => {
   const steps = randomSteps(seeded(1), 32, ROWS).map((step) => ({ ...step, reach: 2 }));
   const { spans } = align(planted(steps, { lengthOf: () => 30 }).gains, steps, WHOLE);

@@ -301,7 +301,9 @@ describe('lanes', () => {
     expect(await outcome(await add({ lanes: ['kick', 'crash'] }), await check())).toMatch(
       /"crash" is too small.*0 of 4/,
     );
-    expect(await outcome(await add({ lanes: ['snare'] }), await check())).toMatch(/3 of 40, where it allows 1/);
+    expect(await outcome(await add({ lanes: ['snare'] }), await check())).toMatch(
+      /3 disputes in 40 written notes, where it allows 1/,
+    );
     Object.assign(world, { absent: {}, unclear: [CRASH] });
     expect(await outcome(await add({ lanes: ['crash'] }), await check())).toMatch(/"crash" is too small/);
   });

@@ -89,7 +89,9 @@ function unstruckNotes({ events }: Scene, notes: readonly StruckNote[]): Finding
 
 /** The strokes of a drum that the score never uses, where no written drum of its kin can have been taken for it. */
 export function unwrittenDrum(scene: Scene, family: DrumFamily): Finding[] {
+  // A bright snare has a cymbal's hiss.
   const isMistaken = (event: number): boolean =>
+    (CYMBALS.includes(family) && has(scene.events[event], 'snare')) ||
     KIN[family].some(
       (kin) => has(scene.events[event], kin) && probabilityAt(scene, event, kin) < probabilityAt(scene, event, family),
     );
