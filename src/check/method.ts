@@ -210,6 +210,8 @@ export const METHOD = {
     laneDisputed: 0.1,
     laneUnclear: 0.2,
     disputed: 0.04,
+    /** The limit on all the doubt together, which is a little higher since each note starts at the prior. */
+    expectedWrong: 0.045,
     /** A lane that sits further than this from the clock is written in the wrong place. */
     mostLagMs: 45,
     /** A played tempo this many times the written one, or the other way round, is remarked on. */
@@ -224,7 +226,7 @@ export const METHOD = {
     leastPresence: 0.35,
     leastShareOfBar: 0.4,
     /** A bar is not explained when this many of its notes are expected to be wrong, and this share of all or of a lane's. */
-    crowded: { least: 2.6, ofAll: 0.3, ofLane: 0.42, ofSparseLane: 0.8 },
+    crowded: { least: 2.6, ofAll: 0.3, ofLane: 0.42 },
     /** Beyond the score's ends, a sure stray counts within `nearSeconds`, and a bar of playing refutes within `surelyNearSeconds`. */
     nearSeconds: 2,
     surelyNearSeconds: 6,

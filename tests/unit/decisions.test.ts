@@ -224,6 +224,12 @@ describe('a record', () => {
       { lanes: [{ strays: range(25).map((i) => strayAt(onTime(i + 1) + 0.25, 0.3)) }] },
       /About 7.6 notes may be wrong.* bars 1–/,
     ],
+    [
+      'much doubt, spread thinly',
+      'inconclusive',
+      { lanes: [{ written: 400, hear: () => withPresence(0.95) }] },
+      /About 20 notes may be wrong/,
+    ],
     ['20 notes', 'inconclusive', { lanes: [{ written: 20 }] }, /too few/],
     ['no lanes', 'inconclusive', { lanes: [] }, /too few/],
     ['a control with no power', 'supported', { control: 'no-power' }, /Every bar is explained/],

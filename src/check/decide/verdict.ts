@@ -83,7 +83,7 @@ function describeControls(controls: readonly Control[]): string[] {
 
 /** Doubts that crowd into one bar, of all the lanes or of one, are a bar gone wrong, however few they are in the whole song. */
 function crowdedBars({ lanes, doubts, bars }: RecordCase): string[] {
-  const { least, ofAll, ofLane, ofSparseLane } = METHOD.gaps.crowded;
+  const { least, ofAll, ofLane } = METHOD.gaps.crowded;
   function crowded(own: readonly JudgedLane[], all: readonly Doubt[], share: number): number[] {
     const written = groupBy(
       own.flatMap((lane) => lane.notes),
@@ -91,9 +91,7 @@ function crowdedBars({ lanes, doubts, bars }: RecordCase): string[] {
     );
     const usual = median([...written.values()].map((notes) => notes.length));
     return [...groupBy(all, (doubt) => doubt.bar)].flatMap(([bar, inBar]) => {
-      const notes = written.get(bar)?.length ?? 0;
-      const enough =
-        notes === 2 && own.length === 1 ? ofSparseLane * notes : Math.max(least, share * Math.max(usual / 2, notes));
+      const enough = Math.max(least, share * Math.max(usual / 2, written.get(bar)?.length ?? 0));
       return expectedWrong(inBar) >= enough ? [bar] : [];
     });
   }
@@ -156,7 +154,9 @@ export function decideRecord(given: RecordCase): Pick<CheckRecord, 'verdict' | '
       : []),
   ];
   if (!open.length) open.push(...crowdedBars(given));
-  if (!open.length && oddsOfRight(doubts, judged) < METHOD.odds.leastToSupport) open.push(describeRisk(given));
+  const isRisky =
+    oddsOfRight(doubts, judged) < METHOD.odds.leastToSupport || expectedWrong(doubts) > limits.expectedWrong * judged;
+  if (!open.length && isRisky) open.push(describeRisk(given));
   if (open.length) return { verdict: 'inconclusive', reasons: open };
   return {
     verdict: 'supported',

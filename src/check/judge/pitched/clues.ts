@@ -1,22 +1,13 @@
 // The numbers that the pitch judge's network reads. None says whether a note is in key, or of a usual length.
 import { isSoft } from '../../../score/dynamics.js';
-import { bestOf, clamp, firstAtLeast, groupBy, mean, median, quantile, sumOf } from '../../../stats.js';
+import { bestOf, clamp, firstAtLeast, groupBy, mean, median, quantile } from '../../../stats.js';
 import { pitchFrameAt } from '../../listen/activations.js';
 import type { PitchFeatures } from '../../listen/features.js';
 import { type Loudness, peakDecibels } from '../../listen/loudness.js';
 import { type Player, STARTS } from '../../listen/networks.js';
 import { CHANNEL } from '../../listen/pitch-spectra.js';
-import {
-  bodyOf,
-  type Frames,
-  type Intonation,
-  intonationOf,
-  levelOf,
-  oddsOf,
-  type Subject,
-  soundingOf,
-  startOf,
-} from './sound.js';
+import { bodyOf, type Intonation, intonationOf, levelOf, oddsOf, type Subject, soundingOf, startOf } from './sound.js';
+import { activationClues, spectrumClues } from './sound-clues.js';
 import { type PlacedNote, REACH_SPREADS, type Start, type Starts, startsNear } from './starts.js';
 import { TOGETHER_SECONDS, type Written } from './written.js';
 
@@ -45,17 +36,6 @@ interface Measures extends Intonation {
 
 /** Semitones to the pitches that a note may be mistaken for, or be a partial of, or have as partials. */
 const RELATIVES = [-24, -19, -12, -7, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 7, 12, 19];
-const PARTIALS = [-19, -12, 0, 12, 19, 24, 28, 31, 36];
-const [START_LAGS, SOUNDING_LAGS] = [
-  [-8, -5, -2, 0, 2, 5, 8],
-  [-12, -6, -3, 1, 3, 5, 8, 12],
-];
-/** Where a pick or a muted stroke shows, whatever the note's pitch. */
-const ATTACK_ZONES = [
-  [50, 57, 64, 71],
-  [76, 80, 84, 88, 92],
-  [96, 99, 102, 105, 108],
-];
 /** So many notes either side are a note's neighbourhood. */
 const NEAR_NOTES = 8;
 
@@ -118,27 +98,6 @@ export class LaneClues {
     };
   }
 
-  /** What the pitch network says of the pitch itself, before, during and to the end of the note. */
-  #ownClues(subject: Subject): number[] {
-    const [{ features }, { pitch, seconds, endSeconds }, channel] = [this.scene, subject, this.#channel];
-    const [frame, body] = [pitchFrameAt(seconds), bodyOf(subject)];
-    const at = (own: number): Frames => [own, own];
-    const through = [0.25, 0.5, 0.7, 0.9].map((share) =>
-      pitchFrameAt(seconds + share * Math.min(1.5, endSeconds - seconds)),
-    );
-    return [
-      ...START_LAGS.map((lag) => startOf(features, pitch, channel, [frame + lag - 1, frame + lag + 1])),
-      ...[...SOUNDING_LAGS.map((lag) => frame + lag), ...through].map((own) =>
-        startOf(features, pitch, channel + 1, at(own)),
-      ),
-      startOf(features, pitch, channel + 1, [frame, pitchFrameAt(Math.min(endSeconds, seconds + 3))]),
-      ...Object.values(STARTS).flatMap((own) => [
-        startOf(features, pitch, own, [frame - 2, frame + 2]),
-        oddsOf(soundingOf(features, pitch, own, body)),
-      ]),
-    ];
-  }
-
   /** What sounds at related pitches, and whether the score accounts for it. */
   #relativeClues(subject: Subject, self?: PlacedNote): number[] {
     const [{ features, written }, { seconds }, channel] = [this.scene, subject, this.#channel];
@@ -154,31 +113,6 @@ export class LaneClues {
       );
     }
     return clues.map((clue) => clue / 2);
-  }
-
-  /** Whether its partials stand out, and whether they rise at its start. */
-  #spectrumClues(subject: Subject): number[] {
-    const [{ features }, frame, body] = [this.scene, pitchFrameAt(subject.seconds), bodyOf(subject)];
-    const rise = (pitches: readonly number[], at: number): number =>
-      sumOf(
-        pitches,
-        (pitch) =>
-          levelOf(features, pitch, CHANNEL.short, [at, at]) - levelOf(features, pitch, CHANNEL.short, [at - 2, at - 2]),
-      ) / pitches.length;
-    const attacks = ATTACK_ZONES.map(
-      (pitches) => 3 * Math.max(...[-1, 0, 1, 2].map((lag) => rise(pitches, frame + lag))),
-    );
-    const clues = PARTIALS.flatMap((step) => {
-      const pitch = subject.pitch + step;
-      const [below, level, above] = [-1, 0, 1].map((side) => levelOf(features, pitch + side, CHANNEL.long, body));
-      const [before, dip, after] = [
-        [-7, -4],
-        [-1, 0],
-        [2, 4],
-      ].map(([from, to]) => levelOf(features, pitch, CHANNEL.medium, [frame + from, frame + to]));
-      return [level / 2 - 0.7, 2 * (level - Math.max(below, above)), after - before, 1.5 * (after - dip)];
-    });
-    return [...clues, ...attacks];
   }
 
   /** The note beside its neighbours, its chord, and the lane's other notes of its pitch. */
@@ -261,9 +195,9 @@ export class LaneClues {
     const { before, after } = written.around(pitch, seconds, placed);
     const away = placed ? Math.abs(seconds - placed.expectedSeconds) : 0;
     return [
-      ...this.#ownClues(subject),
+      ...activationClues(this.scene.features, subject, this.#channel),
       ...this.#relativeClues(subject, placed),
-      ...this.#spectrumClues(subject),
+      ...spectrumClues(this.scene.features, subject),
       ...this.#laneClues(subject, measures, self),
       ...this.#rivalClues(subject, start),
       ...this.#norms,
