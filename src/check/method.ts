@@ -117,7 +117,7 @@ export const METHOD = {
     /** The share of wrong notes that leave any doubt behind. */
     audibleShare: 0.85,
     /** Disputes from this probability can refute, when they pass a limit by this many standard deviations. */
-    leastRefuting: 0.65,
+    leastRefuting: 0.75,
     leastNearCall: 0.2,
     refutingMargin: 1.1,
   },
