@@ -69,14 +69,14 @@ export const restruck = (notes: readonly Note[], quarters: number): Note[] =>
     return range(strokes).map((i) => ({ ...note, quarter: note.quarter + i * quarters, quarters }));
   });
 
-/** The strokes that have an eighth or more before the next, of which one in `every` is taken. */
-function roomyStrokes(notes: readonly Note[], every: number): Set<number> {
+/** The strokes that have an eighth or more before the next, of which one in three is taken. */
+function roomyStrokes(notes: readonly Note[]): Set<number> {
   const strokes = [...new Set(notes.map(({ quarter }) => quarter))].sort((a, b) => a - b);
-  return new Set(strokes.filter((quarter, i) => i % every === 1 && strokes[i + 1] >= quarter + 2 * SIXTEENTH));
+  return new Set(strokes.filter((quarter, i) => i % 3 === 1 && strokes[i + 1] >= quarter + 2 * SIXTEENTH));
 }
 
 export function withLateStrokes(notes: readonly Note[]): Note[] {
-  const late = roomyStrokes(notes, 3);
+  const late = roomyStrokes(notes);
   return notes.map((note) =>
     late.has(note.quarter)
       ? { ...note, quarter: note.quarter + SIXTEENTH, quarters: Math.max(SIXTEENTH, note.quarters - SIXTEENTH) }
@@ -85,7 +85,7 @@ export function withLateStrokes(notes: readonly Note[]): Note[] {
 }
 
 export function withMutedStrokes(notes: readonly Note[]): Note[] {
-  const followed = roomyStrokes(notes, 3);
+  const followed = roomyStrokes(notes);
   return notes.flatMap((note) => {
     if (!followed.has(note.quarter)) return note;
     const short = { ...note, quarters: SIXTEENTH };

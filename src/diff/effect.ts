@@ -1,5 +1,7 @@
 // Whether a change brought the score nearer to the recording.
+
 import type { CheckRecord, JudgedNote } from '../evidence/check-record.js';
+import { passesControls } from '../evidence/terms.js';
 import type { Change, Version } from './compare.js';
 
 /** `same`: the recording bears out both versions, or neither. `unclear`: it cannot tell. */
@@ -10,9 +12,6 @@ type Status = JudgedNote['status'];
 const keyOf = (track: string, { pitch, quarter }: { pitch: number; quarter: number }): string =>
   `${pitch} ${quarter.toFixed(2)} ${track}`;
 
-/** A take that fails a control may be of another song, and then says nothing about any note. */
-const passesControls = ({ controls }: CheckRecord): boolean => controls.every(({ outcome }) => outcome !== 'failed');
-
 function statusesOf(record: CheckRecord): (note: Version) => Status {
   const statuses = new Map(
     record.lanes.flatMap(({ track, notes }) => notes.map((note) => [keyOf(track, note), note.status])),
@@ -22,7 +21,7 @@ function statusesOf(record: CheckRecord): (note: Version) => Status {
 
 export function effectsOn(before: CheckRecord, after: CheckRecord): (change: Change) => Effect {
   // One revision that passes shows it is the right recording, even if the other is too wrong to.
-  if (!passesControls(before) && !passesControls(after)) return () => 'unclear';
+  if (!passesControls(before.controls) && !passesControls(after.controls)) return () => 'unclear';
   const [was, is] = [statusesOf(before), statusesOf(after)];
   return (change) => {
     const [old, now] = [change.old && was(change.old), change.new && is(change.new)];

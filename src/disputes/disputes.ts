@@ -1,7 +1,7 @@
 // From a record to its corrections: the form first, then transposed tracks, then patterns, then single notes.
 
 import type { CheckRecord, JudgedLane, JudgedNote } from '../evidence/check-record.js';
-import { SURE } from '../evidence/terms.js';
+import { passesControls, SURE } from '../evidence/terms.js';
 import { laneIdOf } from '../score/lanes.js';
 import { barsRange, positionLabel } from '../score/position.js';
 import { intervalWords } from '../score/spelling.js';
@@ -96,7 +96,7 @@ export function correctionsOf(record: CheckRecord): Correction[] {
 
   const odds = oddsInTab(disputes, totals.judged);
   const judged = lanes.filter(({ transposed }) => !transposed);
-  const isOfSong = controls.every(({ outcome }) => outcome !== 'failed') && isNear(judged, disputes, inPatterns);
+  const isOfSong = passesControls(controls) && isNear(judged, disputes, inPatterns);
   const unrelated = [...groupBy(judged, ({ track }) => track)].flatMap(([track, own]) =>
     isNear(own, disputes, inPatterns) ? [] : [track],
   );

@@ -5,3 +5,7 @@ export const SURE = 0.9;
 
 /** A note this close before a bar line belongs to the bar that it opens. */
 export const EDGE_SECONDS = 0.06;
+
+/** A take that fails a control may be of another song, and then says nothing about any note. */
+export const passesControls = (controls: readonly { readonly outcome: string }[]): boolean =>
+  controls.every(({ outcome }) => outcome !== 'failed');

@@ -5,7 +5,7 @@ import { formFaults } from '../disputes/form.js';
 import { refusals } from '../edit/edited.js';
 import type { Tab } from '../edit/tab.js';
 import type { CheckRecord, JudgedNote } from '../evidence/check-record.js';
-import { SURE } from '../evidence/terms.js';
+import { passesControls, SURE } from '../evidence/terms.js';
 import { median, rounded, shareOf } from '../stats.js';
 import type { Weighed } from './ruled.js';
 import type { Trial, Try } from './trial.js';
@@ -28,7 +28,7 @@ const notesOf = ({ lanes }: CheckRecord): JudgedNote[] => lanes.flatMap(({ notes
 
 /** The notes that show whether a correction was right. Undefined when its fault is still there. */
 function witnesses({ kind, lane, edits, seconds }: Correction, { record, timeline }: Trial): JudgedNote[] | undefined {
-  if (record.controls.some(({ outcome }) => outcome === 'failed')) return undefined;
+  if (!passesControls(record.controls)) return undefined;
   if (kind === 'key') return record.lanes.find(({ track, transposed }) => track === lane?.track && !transposed)?.notes;
   const inserted = timeline.slots.filter(({ insert }) => insert && edits.includes(insert)).map(({ bar }) => bar.number);
   const next = (record.bars.find((bar) => bar.seconds > seconds - 0.1) ?? record.bars[record.bars.length - 1]).bar;

@@ -11,6 +11,7 @@ import { picks } from '../disputes/select.js';
 import { isNoteEdit } from '../edit/edit.js';
 import { CAUSE_WORDS } from '../evidence/causes.js';
 import type { CheckRecord, JudgedLane, JudgedNote } from '../evidence/check-record.js';
+import { passesControls } from '../evidence/terms.js';
 import { claimsOf, formOf, rulingOnEdit } from '../rulings/edits.js';
 import { acceptanceDraft, withRulings } from '../rulings/ruled.js';
 import type { Ruling, Sound } from '../rulings/ruling.js';
@@ -156,7 +157,7 @@ export function entriesOf(record: CheckRecord, items: readonly QueueItem[], ruli
   const blocked: Blocked = (lane) => held.filter(({ lanes }) => !lane || picks(lanes, lane)).map(({ id }) => id);
   const { verdict, reasons } = ruled.record;
   // On what may be another song, no answer about a note settles anything, and its entries would bury the other songs'.
-  const isOfSong = record.controls.every(({ outcome }) => outcome !== 'failed');
+  const isOfSong = passesControls(record.controls);
   const proposed = isOfSong ? corrections(record, rulings, blocked) : [];
   const unclear = verdict === 'refuted' || !isOfSong ? [] : unclearNotes(record, rulings, proposed, blocked);
   const { audio, accepts } = acceptanceDraft(record);

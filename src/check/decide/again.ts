@@ -1,5 +1,7 @@
 // An inconclusive record's verdict, worked out again once some of its notes are known for certain.
+
 import type { CheckRecord, JudgedLane, JudgedNote } from '../../evidence/check-record.js';
+import { passesControls } from '../../evidence/terms.js';
 import type { Bar } from '../../score/ir.js';
 import { laneLabel } from '../../score/lanes.js';
 import { range, sumOf } from '../../stats.js';
@@ -72,7 +74,7 @@ export function decideAgain(record: CheckRecord, known: readonly JudgedLane[]): 
     record.verdict === 'inconclusive' &&
     record.totals.expectedWrong !== undefined &&
     !gaps.length &&
-    controls.every(({ outcome }) => outcome !== 'failed');
+    passesControls(controls);
   if (!isOpen) return { ...record, totals, lanes: [...known] };
 
   const ofNotes = decideRecord(caseOf(record.lanes, [])).reasons;

@@ -1,4 +1,5 @@
 // Edits in a Guitar Pro file. Older ones, and alphaTex, are made a `.gp` first.
+
 import { model } from '@coderline/alphatab';
 import { finish } from '../../score/draft.js';
 import { gunzipped, identify, type Tab } from '../../score/format.js';
@@ -6,6 +7,7 @@ import { type GpArchive, openGp, patchedGp } from '../../score/guitar-pro/archiv
 import { loadTab } from '../../score/guitar-pro/load.js';
 import { beatOf, swingOf } from '../../score/guitar-pro/notes.js';
 import { pageOf } from '../../score/guitar-pro/read.js';
+import { beatsOf } from '../../score/guitar-pro/strings.js';
 import { writeGp } from '../../score/guitar-pro/write.js';
 import type { Score } from '../../score/ir.js';
 import { ScoreFault } from '../../score/limits.js';
@@ -101,7 +103,7 @@ function boardFor(staff: model.Staff, gpif: Gpif): Board | undefined {
 }
 
 function staffOf(source: model.Staff, page: Page, gpif: Gpif): GpStaff {
-  const notes = source.bars.flatMap(({ voices }) => voices.flatMap(({ beats }) => beats.flatMap((beat) => beat.notes)));
+  const notes = beatsOf(source).flatMap((beat) => beat.notes);
   const hasStrings = notes.length === 0 || notes.some(({ isStringed }) => isStringed);
   const staff: GpStaff = {
     measures: [],

@@ -4,6 +4,7 @@ import { disputedIn } from '../../check/decide/lane-verdict.js';
 import type { CheckRecord, Gap } from '../../evidence/check-record.js';
 import { withPlacing } from '../../evidence/placing.js';
 import type { EvidenceRecord } from '../../evidence/record.js';
+import { passesControls } from '../../evidence/terms.js';
 import { narrowing, type VerifyRecord } from '../../evidence/verify-record.js';
 import { barLabel } from '../../score/position.js';
 import { intervalWords } from '../../score/spelling.js';
@@ -54,7 +55,7 @@ function transposeSteps({ id, lanes }: CheckRecord, live: boolean): Content[] {
 
 /** With so little of the score heard, its gaps and disputes say nothing about its bars or notes. */
 function wrongRecordingStep({ controls, totals, lanes }: CheckRecord): Content {
-  if (controls.some(({ outcome }) => outcome === 'failed'))
+  if (!passesControls(controls))
     return html`Make sure that this is the right recording: <a href="#controls">wrong audio fits the score too well</a>, so this may be another song or version.`;
   const isUnlike = lanes.length > 0 && totals.heard < Math.min(totals.absent, LEAST_HEARD_SHARE * totals.judged);
   return (

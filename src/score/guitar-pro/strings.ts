@@ -10,7 +10,7 @@ export const DRUM_STRINGS = 6;
 const MOST_STRINGS = 10;
 const FOURTH = 5;
 
-const beatsOf = ({ bars }: model.Staff): model.Beat[] =>
+export const beatsOf = ({ bars }: model.Staff): model.Beat[] =>
   bars.flatMap(({ voices }) => voices.flatMap(({ beats }) => beats));
 const writtenPitch = ({ octave, tone }: model.Note): number => 12 * octave + tone;
 

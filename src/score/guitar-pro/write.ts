@@ -4,7 +4,7 @@ import { unzipSync } from 'fflate';
 import { standardDrum } from '../drums.js';
 import { GPIF, zipGp } from './archive.js';
 import { drumOf } from './notes.js';
-import { addStrings, DRUM_STRINGS, drumStrings } from './strings.js';
+import { addStrings, beatsOf, DRUM_STRINGS, drumStrings } from './strings.js';
 
 const MOST_BEND_POINTS = 4;
 /** The exporter calls the drums' tuning a bass's. */
@@ -14,9 +14,7 @@ const DRUM_TUNING_NAME = /(?<=<Pitches>0 0 0 0 0 0<\/Pitches>.{0,200}?<Instrumen
 export function writeGp(score: model.Score): Uint8Array {
   const drumPlaces = new Map<string, string>();
   for (const track of score.tracks) {
-    const beats = track.staves.flatMap(({ bars }) =>
-      bars.flatMap(({ voices }) => voices.flatMap((voice) => voice.beats)),
-    );
+    const beats = track.staves.flatMap(beatsOf);
     const notes = beats.flatMap((beat) => beat.notes);
     if (track.isPercussion) listDrums(track, notes);
     for (const staff of track.staves) {

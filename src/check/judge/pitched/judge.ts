@@ -147,7 +147,9 @@ function examine(
     claimed: new Set(all.flatMap(({ start }) => start ?? [])),
   };
   const unwritten = straysByLane(scene, placedLanes);
-  const echoes = unwritten.map((own, i) => echoIn(scene, own, placedLanes[i].placed.length));
+  const echoes = unwritten.map((own, i) =>
+    lanes[i].judged ? echoIn(scene, own, placedLanes[i].placed.length) : undefined,
+  );
   const strays = unwritten.map((own, i) => own.filter((start) => !echoes[i]?.starts.has(start)));
 
   const questions = lanes.flatMap(({ track, judged }, i): Question[] => {

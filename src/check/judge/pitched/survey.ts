@@ -12,6 +12,7 @@ import { rhythmFindings } from './rhythm.js';
 import { bodyOf, soundingOf } from './sound.js';
 import { attacksAt } from './sound-clues.js';
 import { type PlacedNote, type Start, startsNear } from './starts.js';
+import { BEND_SEMITONES } from './written.js';
 
 const MOST_SAMPLED_NOTES = 300;
 const LEAST_FOUND_NOTES = 4;
@@ -91,7 +92,10 @@ const isMany = (found: readonly unknown[], share: number, placed: readonly Place
 function markFindings({ features, claimed }: Scene, { placed, starts }: PlacedLane): Finding[] {
   const isStruckAgain = ({ note, seconds }: PlacedNote): boolean =>
     startsNear(starts, (seconds + note.endSeconds) / 2, (note.endSeconds - seconds) / 2 - 0.05).some(
-      (start) => !claimed.has(start) && start.probability >= marks.rolled && Math.abs(start.pitch - note.pitch) <= 4,
+      (start) =>
+        !claimed.has(start) &&
+        start.probability >= marks.rolled &&
+        Math.abs(start.pitch - note.pitch) <= BEND_SEMITONES,
     );
   const isStruck = ({ note }: PlacedNote): boolean =>
     Math.max(...attacksAt(features, note.seconds)) >= marks.mutedAttack;
@@ -122,7 +126,9 @@ function strikeFindings({ features, written, claimed }: Scene, { placed, starts,
     const inside = note.roll ? [] : startsNear(starts, (from + to) / 2, (to - from) / 2);
     // A bend or a slide reaches its other pitches with no attack.
     if (note.glide)
-      return inside.filter((start) => start.isSharp && !claimed.has(start) && Math.abs(start.pitch - note.pitch) <= 4);
+      return inside.filter(
+        (start) => start.isSharp && !claimed.has(start) && Math.abs(start.pitch - note.pitch) <= BEND_SEMITONES,
+      );
     const goesOn = (start: Start): boolean =>
       soundingOf(features, note.pitch, STARTS[player], bodyOf({ ...start, endSeconds: start.seconds + 0.15 })) > 0.5;
     return inside.filter(

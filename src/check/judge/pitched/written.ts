@@ -1,5 +1,5 @@
 // What the score has sounding at a time, over all the lanes on one file.
-import { firstAtLeast, groupBy } from '../../../stats.js';
+import { firstAtLeast, groupBy, range } from '../../../stats.js';
 import type { PlacedNote } from './starts.js';
 
 /** Notes this close are struck together. */
@@ -7,8 +7,9 @@ export const TOGETHER_SECONDS = 0.07;
 /** A note's sound fades over about this long past its written end. */
 const RING_SECONDS = 0.3;
 const LET_RING_SECONDS = 3;
-/** The semitones that a bend, a slide or a trill may pass through. */
-const BENDS = [-4, -3, -2, -1, 1, 2, 3, 4];
+/** How far a bend, a slide or a trill may go from its note. */
+export const BEND_SEMITONES = 4;
+const BENDS = range(2 * BEND_SEMITONES + 1).map((step) => step - BEND_SEMITONES);
 
 export interface Neighbours {
   readonly before?: PlacedNote;
@@ -60,7 +61,7 @@ export class Written {
 
   /** Whether a bend, a slide, a trill or tremolo picking accounts for a start at this pitch. */
   isOrnament(pitch: number, seconds: number): boolean {
-    return [0, ...BENDS].some((step) => {
+    return BENDS.some((step) => {
       const note = this.around(pitch - step, seconds + TOGETHER_SECONDS).before?.note;
       return note !== undefined && (note.roll || note.glide) && seconds < note.endSeconds - 0.03;
     });
