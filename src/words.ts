@@ -2,9 +2,11 @@ export const plural = (amount: number, noun: string): string => `${amount} ${nou
 export const figure = (amount: number): string => amount.toLocaleString('en');
 /** As `plural`, with the thousands marked: "1,204 notes". */
 export const counted = (amount: number, noun: string): string => `${figure(amount)} ${noun}${amount === 1 ? '' : 's'}`;
-/** Disputes are not a share of the written notes, since unwritten ones count too: "3 disputes in 257 written notes". */
+/** Disputes are not a share of the written notes, since unwritten ones count too, so there may be more of them. */
 export const disputeTally = ({ disputed, judged }: { readonly disputed: number; readonly judged: number }): string =>
-  `${counted(disputed, 'dispute')} in ${counted(judged, 'written note')}`;
+  disputed > judged
+    ? `${counted(disputed, 'dispute')} (in ${counted(judged, 'written note')} and the playing that they leave out)`
+    : `${counted(disputed, 'dispute')} in ${counted(judged, 'written note')}`;
 /** A sum of chances as a whole number of notes, and never as none: "8 notes" for 8.3. */
 export const wholeNotes = (expected: number): string => counted(Math.max(1, Math.round(expected)), 'note');
 /** For example "a, b and c". Intl.ListFormat would cost every check 30 ms to load. */

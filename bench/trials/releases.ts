@@ -30,10 +30,15 @@ function filtered(take: Take, folder: string, random: () => number): Change[] {
     remade(take, join(folder, name), (file, stem) => ['-i', file, '-af', filter(stem)]);
   const fadeFromSeconds = take.played[take.played.length - 1].seconds - FADE_SECONDS;
   const fade = `asetnsamples=256,volume='pow(10,-3*clip((t-${fadeFromSeconds})/${FADE_SECONDS},0,1))':eval=frame`;
+  const middleSeconds = take.played[take.played.length >> 1].seconds + 0.1;
   const late = Math.floor(random() * take.files.length);
   const changes: (Change | false)[] = [
     fadeFromSeconds > take.played[0].seconds && { kind: 'a fade-out of 60 dB', audio: through('fade', () => fade) },
     { kind: 'all stems 2 % fast', audio: through('fast', () => 'aresample=44100,asetrate=44982,aresample=44100') },
+    {
+      kind: 'a dropout of 1.5 s',
+      audio: through('dropout', () => `volume=0:enable='between(t,${middleSeconds},${middleSeconds + 1.5})'`),
+    },
     ['lead', 'rhythm'].includes(take.set) && {
       kind: 'a delay pedal',
       audio: through('pedal', () => 'aecho=1:0.8:410:0.3'),

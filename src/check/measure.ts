@@ -8,6 +8,7 @@ import { laneLabel } from '../score/lanes.js';
 import { type Aligned, alignParts } from './align/align.js';
 import type { Measurements } from './decide/measurements.js';
 import { judgeTakes } from './judge/takes.js';
+import { dropoutsOf } from './listen/dropouts.js';
 import type { Needs } from './listen/features.js';
 import { type Listened, listen } from './listen/listen.js';
 import { stemName } from './pairing.js';
@@ -129,6 +130,7 @@ export async function measure(
     controls: graded,
     heard,
     given,
+    dropouts: dropoutsOf(takes.map(({ features }) => features.loudness)),
     stemNames: new Map(takes.map((take) => [take.input, stemName(take)])),
     leftOut: leftOutStems(
       takes,

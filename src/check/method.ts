@@ -241,6 +241,19 @@ export const METHOD = {
   /** A file lacks an instrument when its notes' mean activation is under this, no lane's is plain, and fewer than this share sound in their place. */
   lacking: { activation: 0.3, plainActivation: 0.7, insteadShare: 0.2 },
 
+  /** A dropout is dead silence with playing right up to both its edges. Notes within reach of it are not judged. */
+  dropout: {
+    silentDecibels: -80,
+    playingDecibels: -35,
+    leastSeconds: 0.3,
+    mostSeconds: 3,
+    mostSilences: 6,
+    reachSeconds: 0.08,
+  },
+
+  /** A track is on another stem when its notes start there with this mean activation, and this many times that on its own. */
+  otherStem: { least: 0.5, lead: 2, reachFrames: 3 },
+
   lag: {
     /** A lane that sits further than this from the clock is written in the wrong place. */
     mostMs: 45,
@@ -271,6 +284,8 @@ export const METHOD = {
     leastShareOfBar: 0.4,
     /** A bar is not explained when this many of its notes are expected to be wrong, and this share of all or of a lane's. */
     crowded: { least: 2.6, ofAll: 0.3, ofLane: 0.42 },
+    /** A missing bar may as well lie past a few neighbours that have this many notes in doubt, and this share. */
+    unsettled: { least: 2, share: 0.25, mostBars: 2 },
     /** Beyond the score's ends, a sure stray counts within `nearSeconds`, and a bar of playing refutes within `surelyNearSeconds`. */
     nearSeconds: 2,
     surelyNearSeconds: 6,
@@ -285,5 +300,7 @@ export const METHOD = {
     leastPauseSeconds: 0.7,
     /** A shorter wait is a drummer's breath. */
     leastRestQuarters: 0.7,
+    /** Without drums, a wait of this share of a bar is more than the end of a phrase. */
+    leastFreeRestBars: 0.93,
   },
 } as const;

@@ -2,6 +2,8 @@
 export const CAUSE_WORDS = {
   'beyond-audio': 'a place before or after the audio',
   'silent-stem': 'a silent stem',
+  dropout: 'a dropout in the audio',
+  'other-stem': 'a part that is on another stem',
   'out-of-range': 'a pitch too low or too high to judge',
   'other-sound': 'a sound unlike the written drum',
   'no-treble': 'too little treble for cymbals',

@@ -115,6 +115,7 @@ export function decided({
     controls: [{ kind: 'shuffled', label: 'a shuffle', ratio: 2, separation: 1.2, outcome: control }],
     heard,
     given: AUDIO,
+    dropouts: [],
     stemNames: new Map([
       [1, 'drums'],
       [2, 'bass'],

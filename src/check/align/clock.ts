@@ -18,8 +18,9 @@ export interface FoundBeat extends Beat {
 export interface Run extends SecondsSpan {
   readonly fromQuarter: number;
   readonly toQuarter: number;
-  /** Whether it follows on from the run before in strict time: drums on both sides, and no fermata. */
+  /** Whether it follows on from the run before in strict time, with drums on both sides. */
   readonly followsStrictly?: boolean;
+  readonly followsFermata?: boolean;
 }
 
 export interface Clock {
@@ -82,7 +83,7 @@ export function clockOf({ tempos }: Timeline, beats: readonly FoundBeat[]): Cloc
   }
 
   const runOf = (run: readonly PlacedBeat[], index: number): Run => {
-    const followsStrictly = run[0].hasDrums && !run[0].followsFermata && runs[index - 1]?.at(-1)?.hasDrums;
+    const followsStrictly = run[0].hasDrums && runs[index - 1]?.at(-1)?.hasDrums;
     const end = run[run.length - 1];
     return {
       from: run[0].span.from,
@@ -90,6 +91,7 @@ export function clockOf({ tempos }: Timeline, beats: readonly FoundBeat[]): Cloc
       fromQuarter: run[0].quarter,
       toQuarter: end.quarter + end.quarters,
       followsStrictly,
+      followsFermata: run[0].followsFermata,
     };
   };
   return { secondsAt, quarterAt, holds, runs: runs.map(runOf) };

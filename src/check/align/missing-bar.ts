@@ -1,7 +1,7 @@
 // Where a bar that the score lacks belongs. A steady groove fits itself a bar later, so the search may slide past the
 // place and leave the bar over at an end. Here every place is tried, and all that fit about as well are kept.
 import type { FrameSpan } from '../../dsp/trellis.js';
-import { bestOf, median, range, sumOf } from '../../stats.js';
+import { bestOf, clamp, count, median, range, sumOf } from '../../stats.js';
 import { METHOD } from '../method.js';
 import type { Gauge, Placing } from './fit.js';
 import type { Found } from './search.js';
@@ -23,10 +23,11 @@ interface Stretch {
 }
 
 const FIRST_HEARD_FRAME = 3;
-const BAR_SLACK_FRAMES = [0, -1, 1, -2, 2, -3, 3, -4, 4];
+/** The least change comes first, and so wins a tie. */
+const BAR_SLACK_FRAMES = range(10).flatMap((frames) => [-frames, frames + 1]);
 
-const beatsOver = (from: number, to: number, count: number): FrameSpan[] =>
-  range(count).map((i) => ({ from: from + ((to - from) * i) / count, to: from + ((to - from) * (i + 1)) / count }));
+const beatsOver = (from: number, to: number, beats: number): FrameSpan[] =>
+  range(beats).map((i) => ({ from: from + ((to - from) * i) / beats, to: from + ((to - from) * (i + 1)) / beats }));
 
 function runsOf(spans: Placing): FrameSpan[] {
   const runs: { from: number; to: number }[] = [];
@@ -42,7 +43,11 @@ function stretchesOf(gauge: Gauge, steps: readonly ScoreStep[], spans: Placing):
   const runs = runsOf(spans);
   const spanAt = (step: number): FrameSpan => spans[step] as FrameSpan;
   const barOf = (step: number): { beats: number; frames: number } => {
-    const beats = steps.slice(Math.max(0, step - 64), step + 64).filter(({ bar }) => bar === steps[step].bar).length;
+    // The first and last bars lack the steps of their rests, so the bar beside them gives the count.
+    const outer = [steps[0].bar, steps[steps.length - 1].bar];
+    const whole = clamp(steps[step].bar, outer[0] + 1, Math.max(outer[0] + 1, outer[1] - 1));
+    const around = steps.slice(Math.max(0, step - 64), step + 64);
+    const beats = Math.max(...[steps[step].bar, whole].map((number) => count(around, ({ bar }) => bar === number)));
     const near = spans.slice(Math.max(0, step - 6), step + 7).flatMap((span) => (span ? [span.to - span.from] : []));
     return { beats, frames: (beats * (median(near) + sumOf(near, (own) => own) / near.length)) / 2 };
   };

@@ -1,7 +1,7 @@
 // The last stage: from what was measured to all that a record says. It is pure, and never touches audio.
 
 import type { CheckRecord, PlacedBar } from '../../evidence/check-record.js';
-import { EDGE_SECONDS } from '../../evidence/terms.js';
+import { EDGE_SECONDS, passesControls } from '../../evidence/terms.js';
 import { type LaneId, laneIdOf, laneLabel } from '../../score/lanes.js';
 import { barAt, endQuarter } from '../../score/time.js';
 import { groupBy, rounded, shareOf } from '../../stats.js';
@@ -11,6 +11,7 @@ import { METHOD } from '../method.js';
 import { placeBars } from './bars.js';
 import { densityOf, residualsOf } from './density.js';
 import type { Doubt } from './doubts.js';
+import { withDropouts } from './dropouts.js';
 import { findGaps, straysAgainst } from './gaps.js';
 import { heldLanes } from './lacking.js';
 import { lagOf } from './lag.js';
@@ -99,12 +100,12 @@ const notJudged = (lane: LaneId, reason: string): Decision['notJudged'][number] 
 
 export function decide(given: Measurements): Decision {
   const { heard, lacking, buried } = heldLanes(given.heard);
-  const played = heard.map((own) => withoutTalk(given.alignment, own));
+  const played = heard.map((own) => withDropouts(given.dropouts, withoutTalk(given.alignment, own)));
   const measured = { ...given, heard: withoutCountIn(given.timeline.bars, given.alignment, played) };
   const { timeline, alignment, controls, unheld } = measured;
   const bars = placeBars(timeline.bars, alignment, heardBars(measured.heard));
   const gaps = findGaps(measured, bars);
-  const clockHolds = controls.every((control) => control.outcome !== 'failed');
+  const clockHolds = passesControls(controls);
   const cases = straysAgainst(measured, gaps).map((heard) => laneCase(heard, measured, bars));
   const onClock = cases
     .map(({ lane }) => lane)

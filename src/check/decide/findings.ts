@@ -1,5 +1,6 @@
 // What a judge's findings about a whole lane mean for its verdict, in words.
 import { intervalWords } from '../../score/spelling.js';
+import { plural } from '../../words.js';
 import type { Finding } from '../judge/judge.js';
 
 /** `where` names the finding's bars. */
@@ -8,6 +9,10 @@ export function describeFinding(finding: Finding, where: string): string {
   switch (finding.kind) {
     case 'silent':
       return `Its audio is silent, or holds only bleed, so ${where} cannot be judged.`;
+    case 'dropout':
+      return `The audio drops out over ${plural(count, 'note')}, in ${where}. If that is a rest, take them out. If not, find a whole copy of the recording.`;
+    case 'other-stem':
+      return `Its notes in ${where} are heard on the ${finding.stem} stem, and not on its own. If that is its part, say so with --stem LANE=FILE.`;
     case 'transposed':
       return `The whole track sounds ${intervalWords(finding.semitones)} than it is written.`;
     case 'too-short':

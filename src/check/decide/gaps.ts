@@ -4,17 +4,21 @@ import type { PlacedBar } from '../../evidence/check-record.js';
 import { EDGE_SECONDS } from '../../evidence/terms.js';
 import type { Bar } from '../../score/ir.js';
 import { barAt, endQuarter } from '../../score/time.js';
-import { count, groupBy, median, rounded, shareOf, within } from '../../stats.js';
+import { count, groupBy, median, rounded, shareOf, sumOf, within } from '../../stats.js';
 import type { Clock } from '../align/clock.js';
 import type { Stray } from '../judge/hear.js';
+import type { Finding } from '../judge/judge.js';
 import type { Heard } from '../judge/takes.js';
 import { METHOD } from '../method.js';
 import type { SecondsSpan } from '../seconds-span.js';
 import { spanOf } from './bars.js';
+import { isInDropout } from './dropouts.js';
 import { keepingStrays } from './lead-in.js';
 import type { Measurements } from './measurements.js';
 import { statusOf } from './notes.js';
 import { type FoundGap, lurches, wrongRests } from './rests.js';
+
+const EXPLAINS_UNHEARD: readonly Finding['kind'][] = ['transposed', 'other-stem', 'dropout'];
 
 function extraBars(bars: readonly Bar[], clock: Clock, heard: readonly Heard[], allJudged: boolean): FoundGap[] {
   const notes = heard.flatMap(({ lane, hearing }) =>
@@ -126,29 +130,53 @@ function secondsOutside({ timeline, alignment: { clock } }: Measurements, second
   return Math.max(start - seconds, seconds - end) - EDGE_SECONDS;
 }
 
+/** Whether the bar fits the playing so badly that it may belong on the other side of a missing one. */
+function isUnsettled(bar: Bar, { alignment: { clock }, heard }: Measurements): boolean {
+  const { from, to } = spanOf(bar, clock);
+  const notes = heard.flatMap(({ lane, hearing }) => hearing.notes.filter((_, i) => lane.notes[i].bar === bar.number));
+  const strays = heard.flatMap(({ hearing }) =>
+    hearing.strays.filter(({ seconds }) => seconds > from - EDGE_SECONDS && seconds < to - EDGE_SECONDS),
+  );
+  const wrong = sumOf(notes, ({ presence }) => 1 - presence) + sumOf(strays, ({ presence }) => presence);
+  return wrong >= Math.max(METHOD.gaps.unsettled.least, METHOD.gaps.unsettled.share * notes.length);
+}
+
+/** The first and last bar before which missing playing could lie. */
+function rangeOf({ bar }: FoundGap, measured: Measurements): [number, number] {
+  const { first = bar, last = bar } = measured.alignment.latitudes.find((own) => own.bar === bar) ?? {};
+  const unsettledOf = (outwards: readonly Bar[]): number =>
+    [...outwards.slice(0, METHOD.gaps.unsettled.mostBars).map((own) => isUnsettled(own, measured)), false].indexOf(
+      false,
+    );
+  const { bars } = measured.timeline;
+  return [
+    Math.min(first, bar - unsettledOf(bars.slice(0, bar - 1).reverse())),
+    Math.max(last, bar + unsettledOf(bars.slice(bar - 1))),
+  ];
+}
+
 /** Says how far a missing bar could move, and keeps a gap from refuting where the clock is not sure of its edges. */
 function qualified(gap: FoundGap, measured: Measurements, bars: readonly PlacedBar[]): FoundGap {
   const after = gap.kind === 'extra' ? gap.bar + gap.bars : gap.bar;
   const sides = [bars.slice(Math.max(0, gap.bar - 3), gap.bar - 1), bars.slice(after - 1, after + 1)].filter(
     (side) => side.length,
   );
-  const isHeld = sides.length > 0 && sides.every((side) => side.some(({ anchored }) => anchored));
-  const latitude = measured.alignment.latitudes.find(
-    ({ bar, first, last }) => gap.kind === 'missing' && bar === gap.bar && first < last,
-  );
-  return {
-    ...gap,
-    certain: gap.certain && isHeld,
-    ...(latitude && !gap.restBeats && { between: [latitude.first, latitude.last] }),
-  };
+  // The clock may jump over a dropout, and make up the time nearby.
+  const isHeld =
+    sides.length > 0 &&
+    sides.every((side) => side.some(({ anchored }) => anchored)) &&
+    !isInDropout(measured.dropouts, gap.seconds, METHOD.gaps.surelyNearSeconds);
+  const between = gap.kind === 'missing' && !gap.restBeats && rangeOf(gap, measured);
+  return { ...gap, certain: gap.certain && isHeld, ...(between && between[0] < between[1] && { between }) };
 }
 
 export function findGaps(measured: Measurements, placed: readonly PlacedBar[]): FoundGap[] {
   const [{ bars }, { clock }] = [measured.timeline, measured.alignment];
   const { heard } = measured;
-  // Unless all lanes were judged, and none is transposed, a bar of absent notes says that a lane is wrong there, not that the bar is.
+  // Unless all lanes were judged, and nothing else explains it, a bar of absent notes says that a lane is wrong there, not that the bar is.
   const isBlamed =
-    measured.judgesAll && !heard.some(({ hearing }) => hearing.findings.some(({ kind }) => kind === 'transposed'));
+    measured.judgesAll &&
+    !heard.some(({ hearing }) => hearing.findings.some(({ kind }) => EXPLAINS_UNHEARD.includes(kind)));
   const gaps = [...extraBars(bars, clock, heard, isBlamed), ...missingBars(bars, clock, heard)];
   // Where the audio plays on far beyond the score, it may hold other songs, and the clock may have strayed into one.
   const playsOn = gaps.some(

@@ -13,6 +13,7 @@ export interface Measurements {
   readonly heard: readonly Heard[];
   /** The seconds of audio that were listened to. */
   readonly given: SecondsSpan;
+  readonly dropouts: readonly SecondsSpan[];
   /** By the record's input. */
   readonly stemNames: ReadonlyMap<number, string>;
   readonly leftOut: readonly LeftOutStem[];

@@ -19,7 +19,7 @@ export interface Grid {
 }
 
 /** With one of these the audio cannot show a note at all, whatever its probability. */
-const UNANSWERED: readonly Cause[] = ['beyond-audio', 'silent-stem', 'out-of-range'];
+const UNANSWERED: readonly Cause[] = ['beyond-audio', 'silent-stem', 'dropout', 'other-stem', 'out-of-range'];
 
 /** With one of these, what is heard may be another note's sound. */
 const MAY_BE_ANOTHER: readonly Cause[] = ['other-sound', 'doubled', 'no-attack'];

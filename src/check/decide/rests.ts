@@ -16,16 +16,21 @@ export interface FoundGap extends Gap {
   readonly restBeats?: number;
 }
 
-/** Drums keep time through a rest, so a jump with no notes in it is a rest or a meter that the score has wrong. */
+/** A jump with no notes in it is a rest or a meter that the score has wrong. Drums keep time through a rest to the beat. */
 export function wrongRests(bars: readonly Bar[], { runs }: Clock, others: readonly FoundGap[]): FoundGap[] {
   return runs.flatMap((run, i): FoundGap[] => {
     const before = runs[i - 1];
-    if (!run.followsStrictly || others.some(({ span }) => span.from < run.from + 0.1 && span.to > before.to - 0.1))
+    if (
+      !before ||
+      run.followsFermata ||
+      others.some(({ span }) => span.from < run.from + 0.1 && span.to > before.to - 0.1)
+    )
       return [];
     const quarterSeconds = (before.to - before.from) / (before.toQuarter - before.fromQuarter);
     const surplus = (run.from - before.to) / quarterSeconds - (run.fromQuarter - before.toQuarter);
-    if (Math.abs(surplus) < METHOD.gaps.leastRestQuarters) return [];
     const bar = barAt(bars, surplus > 0 ? run.fromQuarter : before.toQuarter);
+    const { leastRestQuarters, leastFreeRestBars } = METHOD.gaps;
+    if (Math.abs(surplus) < (run.followsStrictly ? leastRestQuarters : leastFreeRestBars * bar.quarters)) return [];
     const place = {
       bar: bar.number,
       bars: rounded(Math.abs(surplus) / bar.quarters, 2),

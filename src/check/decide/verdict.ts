@@ -45,7 +45,7 @@ function describeMissing({ bar, bars: length, seconds, between }: FoundGap, bars
   const place = bars[bar - 1] ? `before ${barLabel(bars[bar - 1])}` : 'after the last bar';
   const what = `The recording has about ${plural(length, 'bar')} that the score lacks`;
   return between
-    ? `${what}, somewhere from ${start(between[0])} to ${start(between[1])}. The bars are too alike to say where.`
+    ? `${what}, somewhere from ${start(between[0])} to ${start(between[1])}. The audio does not show exactly where.`
     : `${what}, at ${clockTime(seconds)}, ${place}.`;
 }
 
@@ -73,7 +73,13 @@ function describeGaps(gaps: readonly FoundGap[], bars: readonly Bar[]): string[]
   ];
 }
 
+/** The score fits this audio, then, but its tracks have been given the wrong files. */
+const isMispaired = (controls: readonly Control[]): boolean =>
+  controls.some(({ kind, separation }) => kind === 'wrong-stem' && separation * METHOD.controls.leastSeparation < 1);
+
 function describeControls(controls: readonly Control[]): string[] {
+  if (isMispaired(controls))
+    return ["The tracks fit each other's stems much better than their own. Say which is whose with --stem LANE=FILE."];
   const failed = controls.filter((control) => control.outcome === 'failed').sort((a, b) => a.separation - b.separation);
   return failed
     .slice(0, 1)
@@ -151,7 +157,8 @@ export function decideRecord(given: RecordCase): Pick<CheckRecord, 'verdict' | '
     ...reasonsOf(lanes, 'refuted'),
     ...(isClearlyOver(doubts, judged, limits.disputed) ? [overLimit()] : []),
   ];
-  if (faults.length && (!failedControls.length || isClearlyOver(doubts, judged, limits.unrelated)))
+  const isUnrelated = isClearlyOver(doubts, judged, limits.unrelated) && !isMispaired(controls);
+  if (faults.length && (!failedControls.length || isUnrelated))
     return { verdict: 'refuted', reasons: [...failedControls, ...faults] };
 
   const open = [

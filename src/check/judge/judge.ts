@@ -43,6 +43,7 @@ export type Finding = { readonly notes: readonly number[] } & (
   | {
       readonly kind:
         | 'silent'
+        | 'dropout'
         | 'too-short'
         | 'too-long'
         | 'open'
@@ -57,6 +58,7 @@ export type Finding = { readonly notes: readonly number[] } & (
   | { readonly kind: 'transposed'; readonly semitones: number; readonly isSure: boolean; readonly confidence: number }
   | { readonly kind: 'other-drum'; readonly family?: DrumFamily }
   | { readonly kind: 'echo'; readonly delaySeconds: number; readonly seconds: readonly number[] }
+  | { readonly kind: 'other-stem'; readonly stem: string }
   | { readonly kind: 'doubles'; readonly track: string }
   | {
       readonly kind: 'other-players' | 'struck-again' | 'unwritten-drum' | 'left-out';

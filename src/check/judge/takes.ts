@@ -8,8 +8,9 @@ import { METHOD } from '../method.js';
 import { stemName } from '../pairing.js';
 import { isOfKit, type Part, piecesIn, type Take } from '../takes.js';
 import type { CheckPool } from '../tasks.js';
-import { type JUDGES, type LaneHearing, unasked } from './hear.js';
+import type { JUDGES, LaneHearing } from './hear.js';
 import type { Setting } from './judge.js';
+import { inSilence, onOtherStem } from './unanswered.js';
 
 export interface Heard {
   readonly lane: TimedLane;
@@ -21,14 +22,6 @@ export interface Heard {
 }
 
 const SHARED_KINDS = ['mix', 'no_drums', 'other'];
-
-const inSilence = ({ track, midi, notes }: TimedLane): LaneHearing => ({
-  track,
-  midi,
-  notes: notes.map(() => unasked('silent-stem')),
-  strays: [],
-  findings: [{ kind: 'silent', notes: [...notes.keys()] }],
-});
 
 /** An edit leaves most files' lanes and their times as they were, so those need not be heard again. */
 function hear(
@@ -83,7 +76,8 @@ async function judgeTake(
     stemName(take) === 'unnamed' && new Set(parts.filter(isOn).map(({ lane }) => lane.track)).size > 1;
   return hearings.flat().map((hearing) => {
     const unwritten = { track: hearing.track, midi: hearing.midi, notes: [], judged: true };
-    return { lane: judged.find((own) => sameLane(own, hearing)) ?? unwritten, hearing, input, isOnNameless };
+    const lane = judged.find((own) => sameLane(own, hearing)) ?? unwritten;
+    return { lane, hearing: onOtherStem(lane, take, takes) ?? hearing, input, isOnNameless };
   });
 }
 
