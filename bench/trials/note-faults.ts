@@ -2,7 +2,7 @@
 import { shuffled } from '../../src/random.js';
 import { type DrumFamily, drumFamily } from '../../src/score/drums.js';
 import type { Note, Score, Track } from '../../src/score/ir.js';
-import { count, groupBy, range, sumOf } from '../../src/stats.js';
+import { groupBy, range, sumOf } from '../../src/stats.js';
 import { edited, withSlips } from './faults.js';
 
 const SIXTEENTH = 0.25;
@@ -110,12 +110,17 @@ export function withoutCymbalsOn(notes: readonly Note[], family: DrumFamily): No
   return notes.filter(({ pitch, quarter }) => !(strokes.has(quarter) && ['hat', 'ride'].includes(drumFamily(pitch))));
 }
 
-/** How many notes `factor` would change by a sixteenth or more. A note cannot ring past the next of its pitch. */
-export const audiblyResized = (notes: readonly Note[], factor: number): number =>
-  count(notes, ({ quarter, quarters, pitch }) => {
-    const next = notes.find((note) => note.pitch === pitch && note.quarter > quarter)?.quarter ?? Infinity;
-    return Math.abs(Math.min(factor * quarters, next - quarter) - quarters) >= SIXTEENTH;
+/** Each note `factor` times as long, but not past the next of its pitch. */
+export const resized = (notes: readonly Note[], factor: number): Note[] =>
+  notes.map((note) => {
+    const next =
+      notes.find(({ pitch, quarter }) => pitch === note.pitch && quarter > note.quarter)?.quarter ?? Infinity;
+    return { ...note, quarters: Math.min(factor * note.quarters, next - note.quarter) };
   });
+
+/** How many notes `factor` would change by a sixteenth or more. */
+export const audiblyResized = (notes: readonly Note[], factor: number): number =>
+  resized(notes, factor).filter(({ quarters }, i) => Math.abs(quarters - notes[i].quarters) >= SIXTEENTH).length;
 
 /** Joins each note to the one of its pitch that ends where it starts. */
 export function tied(notes: readonly Note[]): Note[] {

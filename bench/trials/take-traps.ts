@@ -10,6 +10,7 @@ import {
   inPitched,
   notesOf,
   repitched,
+  resized,
   restruck,
   tied,
   withBarWrong,
@@ -55,11 +56,13 @@ const marked =
   };
 
 const lengthsTimes =
-  (factor: number): Fault =>
+  (factor: number, isClipped = false): Fault =>
   ({ score }) => {
     const changed = sumOf(pitchedParts(score), (part) => audiblyResized(score.tracks[part].notes, factor));
     if (changed <= CLEAR_SHARE * notesOf(score).length) return undefined;
-    return { score: inPitched(score, (notes) => notes.map((note) => ({ ...note, quarters: factor * note.quarters }))) };
+    const scaled = (notes: readonly Note[]): Note[] =>
+      notes.map((note) => ({ ...note, quarters: factor * note.quarters }));
+    return { score: inPitched(score, (notes) => (isClipped ? resized(notes, factor) : scaled(notes))) };
   };
 
 const drumsAs =
@@ -119,6 +122,7 @@ const FOR_EVERY_SET: Record<string, Fault> = {
   'hats added on the kick': kitAs(withHatsOnKicks),
   'all lengths halved': lengthsTimes(0.5),
   'all lengths doubled': lengthsTimes(2),
+  'all lengths doubled, where there is room': lengthsTimes(2, true),
   "one lane's whole bar wrong": ({ score }, random) => {
     const track = pick(random, score.tracks);
     const wrong = withBarWrong(track, random);

@@ -93,8 +93,8 @@ export const METHOD = {
     leastPlayerShare: 0.4,
     /** A transposed lane sounds this much, and this many times as much as the written one. */
     transposed: { least: 0.45, lead: 2.5 },
-    /** With this share of its notes too long, or too short, a lane is in doubt. */
-    wrongLengths: 0.35,
+    /** A lane is in doubt with this share of its notes too long or too short, or with fewer among those held past the next stroke. */
+    wrongLengths: { ofAll: 0.35, overlapping: { ofAll: 0.04, ofOwn: 0.15 } },
     /** A repeated note is not struck under one probability, and a held one is struck again over another. These shares put a lane in doubt. */
     repeats: { unstruck: 0.25, struck: 0.75, heldShare: 0.35, againShare: 0.05 },
     /** A lane is in doubt with this share of repeats that are long enough to show a start, and have next to none. */

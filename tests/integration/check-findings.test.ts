@@ -4,7 +4,13 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { rendered, songsOf } from '../../bench/trials/corpus.js';
 import { edited, relabelled } from '../../bench/trials/faults.js';
-import { restruck, withLateStrokes, withMutedStrokes, withoutCymbalsOn } from '../../bench/trials/note-faults.js';
+import {
+  resized,
+  restruck,
+  withLateStrokes,
+  withMutedStrokes,
+  withoutCymbalsOn,
+} from '../../bench/trials/note-faults.js';
 import { allTakes } from '../../bench/trials/takes.js';
 import { perform } from '../../scripts/synth/perform.js';
 import { render, wavFile } from '../../scripts/synth/render.js';
@@ -45,6 +51,7 @@ test.for([
   ],
   ['held notes as eighths', 'rhythm/00-rock1-130-a', 'amp', each((notes) => restruck(notes, 0.5)), /not struck again/],
   ['notes a sixteenth late', 'rhythm/00-rock1-130-a', 'amp', each(withLateStrokes), /rhythm may be written wrong/],
+  ['doubled lengths', 'rhythm/00-rock1-130-a', 'amp', each((notes) => resized(notes, 2)), /written too long/],
   ['muted notes added', 'rhythm/00-rock1-130-a', 'amp', each(withMutedStrokes), /muted notes have no stroke/],
   [
     'plain notes as rolls',

@@ -1,13 +1,13 @@
 // What can be amiss with a pitched lane as a whole: its key, its notes' lengths, or whose line it is.
-import { bestOf, firstAtLeast, mean, shareOf } from '../../../stats.js';
+import { bestOf, mean, shareOf } from '../../../stats.js';
 import { SHIFTS } from '../../align/key.js';
 import type { TimedLane } from '../../align/timed.js';
-import { pitchFrameAt } from '../../listen/activations.js';
 import { STARTS } from '../../listen/networks.js';
 import { METHOD } from '../../method.js';
 import type { Finding, LaneSurvey } from '../judge.js';
 import { type PlacedLane, type Scene, subjectOf } from './clues.js';
 import { type Echo, echoFinding } from './echo.js';
+import { lengthFindings } from './lengths.js';
 import { rhythmFindings } from './rhythm.js';
 import { bodyOf, soundingOf } from './sound.js';
 import { attacksAt } from './sound-clues.js';
@@ -46,43 +46,6 @@ function keyOf({ features, written, isOwnStem }: Scene, { placed, player }: Plac
     findings:
       semitones && isOff ? [{ kind: 'transposed', semitones, isSure, confidence, notes: indexesOf(placed) }] : [],
   };
-}
-
-/** Strings ring on under later notes as a matter of course, so only a written silence of the whole lane is held to. */
-function lengthFindings({ features }: Scene, { placed, player }: PlacedLane): Finding[] {
-  const heard = placed.filter(
-    ({ note, start }) => (start?.probability ?? 0) > 0.5 && !note.glide && !note.grace && !note.roll,
-  );
-  const times = placed.map(({ note }) => note.seconds);
-  const soundsOver = ({ note, seconds }: PlacedNote, fromShare: number, toShare: number): number => {
-    const [from, to] = [fromShare, toShare].map((share) =>
-      pitchFrameAt(seconds + share * (note.endSeconds - note.seconds)),
-    );
-    return soundingOf(features, note.pitch, STARTS[player], { from, to });
-  };
-  const tooShort = heard.filter((own) => {
-    const { seconds, endSeconds, letRing } = own.note;
-    const next = times[firstAtLeast(times, seconds + 0.01)] ?? Infinity;
-    return !letRing && next - seconds > 1.8 * (endSeconds - seconds) && soundsOver(own, 1.35, 1.7) > 0.6;
-  });
-  const tooLong = heard.filter((own) => {
-    const { seconds, endSeconds, staccato, pitch } = own.note;
-    const again = placed.slice(
-      firstAtLeast(times, seconds + 0.01),
-      firstAtLeast(times, (seconds + 2 * endSeconds) / 3),
-    );
-    return (
-      !staccato &&
-      (again.some(({ note }) => note.pitch === pitch) ||
-        (endSeconds - seconds < 3 && soundsOver(own, 0.65, 0.85) < 0.3))
-    );
-  });
-  const least = Math.max(METHOD.density.deafNotes, METHOD.pitch.wrongLengths * heard.length);
-  const kinds = [
-    ['too-short', tooShort],
-    ['too-long', tooLong],
-  ] as const;
-  return kinds.flatMap(([kind, notes]) => (notes.length >= least ? [{ kind, notes: indexesOf(notes) }] : []));
 }
 
 const isMany = (found: readonly unknown[], share: number, placed: readonly PlacedNote[]): boolean =>
