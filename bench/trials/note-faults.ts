@@ -105,6 +105,26 @@ export function withHatsOnKicks(notes: readonly Note[]): Note[] {
   return [...notes, ...bare.map((note) => ({ ...note, pitch: 42 }))];
 }
 
+export function withPedalOnSnares(notes: readonly Note[]): Note[] {
+  if (notes.some(({ pitch }) => drumFamily(pitch) === 'hat')) return [...notes];
+  return [
+    ...notes,
+    ...notes.filter(({ pitch }) => drumFamily(pitch) === 'snare').map((note) => ({ ...note, pitch: 44 })),
+  ];
+}
+
+/** Where the snare plays a plain backbeat, one bar loses it. */
+export function withoutBackbeat(notes: readonly Note[]): Note[] {
+  const snares = groupBy(
+    notes.filter(({ pitch }) => drumFamily(pitch) === 'snare'),
+    ({ bar }) => bar,
+  );
+  const isBackbeat = (own: readonly Note[]): boolean => own.length === 2 && !own.some(({ ghost }) => ghost);
+  const backbeats = [...snares.values()].filter(isBackbeat);
+  const lost = backbeats.length > 0.75 * Math.max(...notes.map(({ bar }) => bar)) ? backbeats[2] : undefined;
+  return notes.filter((note) => !lost?.includes(note));
+}
+
 export function withoutCymbalsOn(notes: readonly Note[], family: DrumFamily): Note[] {
   const strokes = new Set(notes.filter(({ pitch }) => drumFamily(pitch) === family).map(({ quarter }) => quarter));
   return notes.filter(({ pitch, quarter }) => !(strokes.has(quarter) && ['hat', 'ride'].includes(drumFamily(pitch))));

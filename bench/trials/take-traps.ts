@@ -17,7 +17,9 @@ import {
   withHatsOnKicks,
   withLateStrokes,
   withMutedStrokes,
+  withoutBackbeat,
   withoutCymbalsOn,
+  withPedalOnSnares,
   withTenthWrong,
   wrongShare,
 } from './note-faults.js';
@@ -76,10 +78,10 @@ const pitchedAs =
     ifWrongBy(share, score, inPitched(score, edit));
 
 const kitAs =
-  (edit: (notes: readonly Note[]) => Note[]): Fault =>
+  (edit: (notes: readonly Note[]) => Note[], share: number = CLEAR_SHARE): Fault =>
   ({ score }) =>
     ifWrongBy(
-      CLEAR_SHARE,
+      share,
       score,
       edited(score, (notes, track) => (score.tracks[track].kind === 'drums' ? edit(notes) : [...notes])),
     );
@@ -120,6 +122,9 @@ const FOR_EVERY_SET: Record<string, Fault> = {
   'cymbals left out on the kick': kitAs((notes) => withoutCymbalsOn(notes, 'kick')),
   'cymbals left out on the snare': kitAs((notes) => withoutCymbalsOn(notes, 'snare')),
   'hats added on the kick': kitAs(withHatsOnKicks),
+  'a pedal hat added on the snare': kitAs(withPedalOnSnares),
+  "one bar's backbeat left out": kitAs(withoutBackbeat, 0),
+  'ride as hat': drumsAs({ 51: 42, 53: 42, 59: 42 }, CLEAR_SHARE),
   'all lengths halved': lengthsTimes(0.5),
   'all lengths doubled': lengthsTimes(2),
   'all lengths doubled, where there is room': lengthsTimes(2, true),

@@ -36,6 +36,8 @@ export class Studio {
     readonly kind: Kind,
     readonly seconds: number,
     readonly random: Random,
+    /** Made-up kits are drawn this many times as often. A listener needs their variety, and a judge the real ones' faults. */
+    readonly madeKitWeight = 1,
   ) {}
 
   #chance(share: number): boolean {
@@ -219,7 +221,7 @@ export class Studio {
   #madeKit(pieces?: readonly string[]): Sound[] {
     this.#sampler ??= new Sampler(this.#all(DRUM_STEMS), kitOf);
     return this.#cut(
-      syntheticDrums(this.seconds, this.random, pieces, this.#chance(0.6) ? this.#sampler : undefined),
+      syntheticDrums(this.seconds, this.random, pieces, this.#chance(0.3) ? this.#sampler : undefined),
       1,
     );
   }
@@ -253,8 +255,8 @@ export class Studio {
       [16, () => under(this.#kit())],
       [9, () => ({ ...this.#kit(/^(kits\/mix|drums\/(live|mix))/), isOwnStem: false })],
       [4, () => this.#filteredPiece()],
-      [22, () => this.#stem(synthetic())],
-      [9, () => under(synthetic())],
+      [22 * this.madeKitWeight, () => this.#stem(synthetic())],
+      [9 * this.madeKitWeight, () => under(synthetic())],
       [7, () => this.#syntheticPiece()],
       [
         3,

@@ -67,9 +67,13 @@ export const METHOD = {
       articulation: { open: 0.6, openInHiss: 0.85, closed: 0.2, leastNotes: 4, ofLane: 0.7, ofKit: 0.07 },
       /** A cymbal is heard on another drum's stroke from this probability, and this share of its usual one. */
       leftOut: { heard: 0.6, ofUsual: 0.8, leastNotes: 4, ofKit: 0.06 },
+      /** Part of a lane is another cymbal where that one is heard from this probability. */
+      otherCymbal: 0.6,
       hidden: { heardElsewhere: 0.6, heardShared: 0.6, share: 0.1 },
       unstruckShare: 0.5,
     },
+    /** A drum is in doubt when so many of its notes are `likely` wrong by habit. For hidden ones it is enough that this is `possible`. */
+    habits: { likely: 0.35, possible: 0.06, leastNotes: 4, ofKit: 0.05 },
   },
 
   pitch: {
@@ -110,6 +114,8 @@ export const METHOD = {
       leastSeconds: 0.06,
       leastStrokes: 3,
       share: 0.06,
+      /** Less will do for the usual one of the strokes on the same sixteenth of the beat. */
+      alike: { leastStrokes: 6, leastSixteenths: 0.6 },
     },
     /** Unwritten notes are echoes when so many come at one delay after a louder note of their pitch. */
     echo: {
@@ -282,8 +288,11 @@ export const METHOD = {
     leastNotes: 4,
     leastPresence: 0.35,
     leastShareOfBar: 0.4,
-    /** A bar is not explained when this many of its notes are expected to be wrong, and this share of all or of a lane's. */
-    crowded: { least: 2.6, ofAll: 0.3, ofLane: 0.42 },
+    /**
+     * A bar is not explained when this many of its notes are expected to be wrong, and this share of all or of a lane's.
+     * Fewer will do when they are the `whole` bar of a drum that plays in most bars.
+     */
+    crowded: { least: 2.6, ofAll: 0.3, ofLane: 0.42, whole: { share: 0.8, ofBars: 0.6 } },
     /** A missing bar may as well lie past a few neighbours that have this many notes in doubt, and this share. */
     unsettled: { least: 2, share: 0.25, mostBars: 2 },
     /** Beyond the score's ends, a sure stray counts within `nearSeconds`, and a bar of playing refutes within `surelyNearSeconds`. */

@@ -9,7 +9,9 @@ import {
   restruck,
   withLateStrokes,
   withMutedStrokes,
+  withoutBackbeat,
   withoutCymbalsOn,
+  withPedalOnSnares,
 } from '../../bench/trials/note-faults.js';
 import { allTakes } from '../../bench/trials/takes.js';
 import { perform } from '../../scripts/synth/perform.js';
@@ -33,14 +35,14 @@ test.for([
     'drums/hendrix',
     'stem',
     each((notes) => withoutCymbalsOn(notes, 'kick')),
-    /on \d+ strokes of other drums/,
+    /on \d+ strokes where it is not written/,
   ],
   [
     'no cymbal on the snare',
     'drums/hendrix',
     'stem',
     each((notes) => withoutCymbalsOn(notes, 'snare')),
-    /on \d+ strokes of other drums/,
+    /on \d+ strokes where it is not written/,
   ],
   [
     'its open hats closed',
@@ -49,9 +51,26 @@ test.for([
     (score) => relabelled(score, { 46: 42 }),
     /ring on like an open hat/,
   ],
+  ['a pedal hat on every snare', 'kits/1-044-rock', 'stem', each(withPedalOnSnares), /hidden by other drums/],
+  [
+    'its ride passage on the hat',
+    'kits/2-098-funk',
+    'stem',
+    (score) => relabelled(score, { 51: 42 }),
+    /sound more like a ride/,
+  ],
+  [
+    'no hat on the snare, where it is faint',
+    'kits/1-042-rock',
+    'stem',
+    each((notes) => withoutCymbalsOn(notes, 'snare')),
+    /strokes where it is not written/,
+  ],
+  ["one bar's backbeat left out", 'drums/hendrix', 'stem', each(withoutBackbeat), /snare: Many of its notes in bar 3/],
   ['held notes as eighths', 'rhythm/00-rock1-130-a', 'amp', each((notes) => restruck(notes, 0.5)), /not struck again/],
   ['notes a sixteenth late', 'rhythm/00-rock1-130-a', 'amp', each(withLateStrokes), /rhythm may be written wrong/],
   ['doubled lengths', 'rhythm/00-rock1-130-a', 'amp', each((notes) => resized(notes, 2)), /written too long/],
+  ['sung notes a sixteenth late', 'voice/21437', 'stem', each(withLateStrokes), /rhythm may be written wrong/],
   ['muted notes added', 'rhythm/00-rock1-130-a', 'amp', each(withMutedStrokes), /muted notes have no stroke/],
   [
     'plain notes as rolls',
@@ -63,9 +82,9 @@ test.for([
 ] as const)('a real take with %s is inconclusive, and is told why', async ([, song, name, spoil, reason], context) => {
   const { score, file } = await realTake(context, song, name);
   expect((await checked(score, audioOf(file))).verdict).toBe('supported');
-  const { verdict, lanes } = await checked(spoil(score), audioOf(file));
+  const { verdict, reasons, lanes } = await checked(spoil(score), audioOf(file));
   expect(verdict).toBe('inconclusive');
-  expect(lanes.flatMap(({ reasons }) => reasons)).toContainEqual(expect.stringMatching(reason));
+  expect([...reasons, ...lanes.flatMap((lane) => lane.reasons)]).toContainEqual(expect.stringMatching(reason));
 });
 
 test("a delay pedal's repeats are named, and are no disputes", async (context) => {

@@ -94,7 +94,7 @@ const LISTEN = 'Listen with reharm serve, or check again with cleaner audio.';
 
 /** Doubts that crowd into one bar, of all the lanes or of one, are a bar gone wrong, however few they are in the whole song. */
 function crowdedBars({ lanes, doubts, bars }: RecordCase): string[] {
-  const { least, ofAll, ofLane } = METHOD.gaps.crowded;
+  const { least, ofAll, ofLane, whole: sparse } = METHOD.gaps.crowded;
   function crowded(own: readonly JudgedLane[], all: readonly Doubt[], share: number): number[] {
     const written = groupBy(
       own.flatMap((lane) => lane.notes),
@@ -103,7 +103,12 @@ function crowdedBars({ lanes, doubts, bars }: RecordCase): string[] {
     const usual = median([...written.values()].map((notes) => notes.length));
     return [...groupBy(all, (doubt) => doubt.bar)].flatMap(([bar, inBar]) => {
       const enough = Math.max(least, share * Math.max(usual / 2, written.get(bar)?.length ?? 0));
-      return expectedWrong(inBar) >= enough ? [bar] : [];
+      // A backbeat has only two notes in a bar.
+      const isWhole =
+        inBar[0].kind === 'drums' &&
+        written.size > sparse.ofBars * bars.length &&
+        expectedWrong(inBar) >= sparse.share * Math.max(2, usual, written.get(bar)?.length ?? 0);
+      return isWhole || expectedWrong(inBar) >= enough ? [bar] : [];
     });
   }
   const whole = crowded(lanes, doubts.flat(), ofAll);

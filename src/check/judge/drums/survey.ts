@@ -2,12 +2,12 @@
 // teach that a hat is a cowbell. The drum network owes the score nothing, and is asked instead.
 import type { DrumFamily } from '../../../score/drums.js';
 import { isSoft } from '../../../score/dynamics.js';
-import { bestOf, clamp, count, mean, median, quantile, sumOf } from '../../../stats.js';
+import { bestOf, clamp, count, mean, median, sumOf } from '../../../stats.js';
 import type { TimedNote } from '../../align/timed.js';
 import { KIN } from '../../listen/networks.js';
 import { METHOD } from '../../method.js';
 import type { Finding } from '../judge.js';
-import { has, isAlone, isHidden } from './events.js';
+import { has, isHidden } from './events.js';
 import { CYMBALS, FAMILIES } from './kit.js';
 import { probabilityAt, type Scene } from './scene.js';
 
@@ -22,9 +22,10 @@ export interface StruckNote {
 
 const [CLOSED_HAT, OPEN_HAT] = [42, 46];
 const TIMEKEEPERS: readonly DrumFamily[] = ['hat', 'ride'];
+const METALS: readonly DrumFamily[] = [...TIMEKEEPERS, 'crash'];
 const { leastNotes, leastShare, leastOwn, otherLead, articulation, leftOut } = METHOD.drums.identity;
 
-const hitsIn = ({ events }: Scene): number => sumOf(events, ({ hits }) => hits.length);
+export const hitsIn = ({ events }: Scene): number => sumOf(events, ({ hits }) => hits.length);
 
 function otherDrum(scene: Scene, family: DrumFamily, notes: readonly StruckNote[]): Finding[] {
   const firm = notes.filter(({ note, event }) => !isSoft(note) && scene.events[event].strength > 0);
@@ -73,17 +74,19 @@ function otherArticulation(scene: Scene, notes: readonly StruckNote[]): Finding[
   return isWrong ? [{ kind: pitch === CLOSED_HAT ? 'open' : 'closed', notes: wrong.map(({ index }) => index) }] : [];
 }
 
-/** Cymbal notes on other drums' strokes at which the network does not hear the cymbal, though it does at the rest. */
-function hiddenNotes(scene: Scene, family: DrumFamily, notes: readonly StruckNote[]): Finding[] {
-  const { heardElsewhere, heardShared, share } = METHOD.drums.identity.hidden;
-  const heard = ({ event }: StruckNote): number => probabilityAt(scene, event, family);
-  const usual = quantile(notes.map(heard), 0.7);
-  const unheard = notes.filter(
-    (own) => !isAlone(scene.events[own.written], family) && heard(own) < heardShared * usual,
-  );
-  const isMany =
-    CYMBALS.includes(family) && usual > heardElsewhere && unheard.length >= Math.max(leastNotes, share * notes.length);
-  return isMany ? [{ kind: 'hidden', notes: unheard.map(({ index }) => index) }] : [];
+/** A passage on one cymbal that is written on another, such as a chorus on the ride in a lane of hats. */
+function otherCymbal(scene: Scene, family: DrumFamily, notes: readonly StruckNote[]): Finding[] {
+  const rivals = CYMBALS.includes(family) ? KIN[family].filter((kin) => METALS.includes(kin)) : [];
+  return rivals.flatMap((rival): Finding[] => {
+    const misnamed = notes.filter(
+      ({ event, written }) =>
+        !has(scene.events[written], rival) &&
+        probabilityAt(scene, event, rival) >
+          Math.max(METHOD.drums.identity.otherCymbal, otherLead * probabilityAt(scene, event, family)),
+    );
+    const isMany = misnamed.length >= leastNotes && misnamed.length > METHOD.verdict.disputed * hitsIn(scene);
+    return isMany ? [{ kind: 'other-drum', family: rival, notes: misnamed.map(({ index }) => index) }] : [];
+  });
 }
 
 /** A lane that is written late can be learnt from its own ring, which has no attack. */
@@ -116,9 +119,10 @@ export function unwrittenDrum(scene: Scene, family: DrumFamily): Finding[] {
 
 /** A score that always leaves a cymbal out on the kick, say, teaches the judge that both together are the kick's sound. */
 export function leftOutCymbal(scene: Scene, family: DrumFamily): Finding[] {
+  if (!TIMEKEEPERS.includes(family)) return [];
   const heard = scene.events.map((_, i) => probabilityAt(scene, i, family));
   const own = heard.filter((_, i) => has(scene.events[i], family));
-  if (!TIMEKEEPERS.includes(family) || own.length < leastNotes) return [];
+  if (own.length < leastNotes) return [];
   const least = Math.max(leftOut.heard, leftOut.ofUsual * median(own));
   const strokes = scene.events.filter(
     ({ hits }, i) => hits.length && heard[i] > least && !hits.some((hit) => CYMBALS.includes(hit.family)),
@@ -127,9 +131,11 @@ export function leftOutCymbal(scene: Scene, family: DrumFamily): Finding[] {
   return isMany ? [{ kind: 'left-out', notes: [], seconds: strokes.map(({ seconds }) => seconds) }] : [];
 }
 
-export const surveyDrum = (scene: Scene, family: DrumFamily, notes: readonly StruckNote[]): Finding[] => [
-  ...otherDrum(scene, family, notes),
-  ...otherArticulation(scene, notes),
-  ...hiddenNotes(scene, family, notes),
-  ...unstruckNotes(scene, notes),
-];
+export function surveyDrum(scene: Scene, family: DrumFamily, notes: readonly StruckNote[]): Finding[] {
+  const whole = otherDrum(scene, family, notes);
+  return [
+    ...(whole.length ? whole : otherCymbal(scene, family, notes)),
+    ...otherArticulation(scene, notes),
+    ...unstruckNotes(scene, notes),
+  ];
+}

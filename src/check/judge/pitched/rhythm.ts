@@ -5,7 +5,7 @@ import { METHOD } from '../../method.js';
 import type { Finding } from '../judge.js';
 import type { PlacedNote } from './starts.js';
 
-const { clearStart, mostSpanSeconds, steadyPace, leastSixteenths, leastSeconds, leastStrokes, share } =
+const { clearStart, mostSpanSeconds, steadyPace, leastSixteenths, leastSeconds, leastStrokes, share, alike } =
   METHOD.pitch.rhythm;
 /** The pace is taken over this many strokes either side. */
 const NEAR_STROKES = 6;
@@ -22,15 +22,34 @@ export function rhythmFindings(placed: readonly PlacedNote[]): Finding[] {
     const spanSeconds = after.seconds - before.seconds;
     const quarterSeconds = spanSeconds / (after.quarter - before.quarter);
     const lateSeconds = seconds - before.seconds - (quarter - before.quarter) * quarterSeconds;
-    return { notes, spanSeconds, quarterSeconds, lateSeconds };
+    return {
+      quarter,
+      notes,
+      spanSeconds,
+      quarterSeconds,
+      lateSeconds,
+      lateSixteenths: (4 * lateSeconds) / quarterSeconds,
+    };
   });
-  const astray = between.filter(({ spanSeconds, quarterSeconds, lateSeconds }, i) => {
-    if (spanSeconds > mostSpanSeconds) return false;
-    if (Math.abs(lateSeconds) < Math.max(leastSeconds, (leastSixteenths * quarterSeconds) / 4)) return false;
-    // A fermata moves the later neighbour too.
+  // A fermata moves the later neighbour too.
+  const steady = between.filter(({ spanSeconds, quarterSeconds }, i) => {
     const near = between.slice(Math.max(0, i - NEAR_STROKES), i + NEAR_STROKES + 1);
-    return Math.abs(quarterSeconds / median(near.map((own) => own.quarterSeconds)) - 1) < steadyPace;
+    const pace = quarterSeconds / median(near.map((own) => own.quarterSeconds));
+    return spanSeconds <= mostSpanSeconds && Math.abs(pace - 1) < steadyPace;
   });
-  const notes = astray.flatMap((stroke) => stroke.notes.map(({ index }) => index));
-  return astray.length >= leastStrokes && notes.length >= share * placed.length ? [{ kind: 'off-beat', notes }] : [];
+  const astray = steady.filter(
+    ({ lateSeconds, lateSixteenths }) =>
+      Math.abs(lateSeconds) >= leastSeconds && Math.abs(lateSixteenths) >= leastSixteenths,
+  );
+  // A free singer hides each such slip, but not that all the notes just after a beat, say, are sung on it.
+  const leaning = [1, 3].map((sixteenth) => {
+    const own = steady.filter(({ quarter }) => Math.abs(4 * (quarter % 1) - sixteenth) < 0.01);
+    const usual = median(own.map(({ lateSixteenths }) => lateSixteenths));
+    return own.length >= alike.leastStrokes && Math.abs(usual) >= alike.leastSixteenths ? own : [];
+  });
+  const notesOf = (own: typeof steady): number[] => own.flatMap((stroke) => stroke.notes.map(({ index }) => index));
+  const found = [astray, ...leaning].find(
+    (own) => own.length >= leastStrokes && notesOf(own).length >= share * placed.length,
+  );
+  return found ? [{ kind: 'off-beat', notes: notesOf(found) }] : [];
 }
