@@ -35,7 +35,7 @@ const fillStrokes: Habit = (planter, random) => {
 };
 
 export const addPhantom: Habit = (planter, random) => {
-  const pitch = pick(random, [45, 48, 43, 45, 49, 51, 54, 44, 42]);
+  const pitch = pick(random, [45, 48, 43, 45, 49, 51, 54]);
   const strokes =
     random() < 0.5 ? sameDrum(planter, pick(random, planter.written)) : planter.right(() => random() < 0.3);
   for (const note of strokes) planter.add({ ...note, pitch, ghost: false });
@@ -96,12 +96,12 @@ const none: Habit = () => undefined;
 /** Drafts in a hundred, and how much each counts. A habit that a hard recording can mimic counts for little. */
 const HABITS: Record<'drums' | 'pitched', readonly (readonly [drafts: number, readonly [Habit, weight: number]])[]> = {
   drums: [
-    [66, [none, 1]],
+    [64, [none, 1]],
     [7, [padLane, 0.7]],
     [9, [leaveOutDrum, 0.5]],
     [4, [leaveOutPassage, 0.6]],
     [5, [fillStrokes, 0.25]],
-    [5, [addPhantom, 0.2]],
+    [7, [addPhantom, 0.5]],
     [2, [delayDrum, 0.2]],
     [2, [anotherSong, 0.2]],
   ],

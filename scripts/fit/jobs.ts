@@ -10,7 +10,7 @@ import { anyHabit } from './habits.js';
 import { fitJudge, habitRowsOf, type Row, rowsOf } from './judges.js';
 import { fitListener } from './listeners.js';
 import { HALVES, type Half, recordingsOf } from './recordings.js';
-import { type Kind, Studio } from './scenes.js';
+import { type Emphasis, type Kind, Studio } from './scenes.js';
 
 export interface Job {
   readonly name: string;
@@ -23,8 +23,11 @@ const NETWORKS = {
   drums: { listener: 'drum-listener', judge: 'drum-judge', shape: DRUM_NETWORK },
   pitched: { listener: 'pitch-listener', judge: 'pitch-judge', shape: PITCH_NETWORK },
 } as const;
-/** For each round of a listener, how much more often made-up kits are drawn. It ends on real ones. */
-const MADE_KIT_WEIGHTS = [2.5, 1];
+/** A listener's rounds. The one that ships has a second, on more of what it will meet. */
+const ROUNDS: readonly Emphasis[] = [
+  { madeKits: 2.5, leadIns: 0, soundFont: 0 },
+  { madeKits: 1, leadIns: 18, soundFont: 14 },
+];
 /** A judge learns from so many scenes of each half, each with so many wrong scores. */
 const [SCENES, SCENE_SECONDS, DRAFTS, HABIT_DRAFTS] = [700, 22, 2, 4];
 
@@ -41,8 +44,8 @@ export async function listener(job: Job): Promise<void> {
   const [{ kind, without }, name] = [job, NETWORKS[job.kind].listener];
   const recordings = await recordingsOf(HALVES.filter((half) => half !== without));
   let weights = without === undefined ? readWeights(name, heldOutFolder(1)) : undefined;
-  for (const [round, madeKitWeight] of MADE_KIT_WEIGHTS.slice(0, without === undefined ? undefined : 1).entries()) {
-    weights = fitListener(kind, recordings, madeKitWeight, seeded(1 + (without ?? 2 + round)), sayFor(job), weights);
+  for (const [round, emphasis] of ROUNDS.slice(0, without === undefined ? undefined : 1).entries()) {
+    weights = fitListener(kind, recordings, emphasis, seeded(1 + (without ?? 2 + round)), sayFor(job), weights);
     await save(name, weights, without);
   }
 }

@@ -1,4 +1,4 @@
-// Plays notes on a kit of real or made-up drums, and the applause after them.
+// Plays notes on a kit of real or made-up drums, and the sounds of a crowd that might be taken for them.
 import { type DrumFamily, drumFamily } from '../../src/score/drums.js';
 import { bell, between, betweenRatios, pick, type Random } from '../synth/random.js';
 import { filter } from './effects.js';
@@ -51,5 +51,18 @@ export function applause(seconds: number, random: Random): Float32Array {
   }
   filter({ samples, sampleRate: KIT_RATE }, 'high', between(random, 200, 900));
   filter({ samples, sampleRate: KIT_RATE }, 'low', between(random, 2500, 12_000));
+  return samples;
+}
+
+/** The hisses of speech. They are as bright as a hat, but swell where it is struck. */
+export function sibilants(seconds: number, random: Random): Float32Array {
+  const samples = new Float32Array(Math.round(seconds * KIT_RATE));
+  for (let from = 0; from < samples.length; from += Math.round(between(random, 0.17, 0.7) * KIT_RATE)) {
+    const [length, gain] = [betweenRatios(random, 0.04, 0.17) * KIT_RATE, betweenRatios(random, 0.3, 1)];
+    for (let i = 0; i < length && from + i < samples.length; i++)
+      samples[from + i] = gain * Math.sin((Math.PI * i) / length) * (random() - 0.5);
+  }
+  filter({ samples, sampleRate: KIT_RATE }, 'high', betweenRatios(random, 200, 5000));
+  filter({ samples, sampleRate: KIT_RATE }, 'low', betweenRatios(random, 6000, 16_000));
   return samples;
 }

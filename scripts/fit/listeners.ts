@@ -9,7 +9,7 @@ import { pick, type Random } from '../synth/random.js';
 import { disguise } from './disguise.js';
 import { optimise, startingWeights } from './optimise.js';
 import type { Recording } from './recordings.js';
-import { featuresOf, type Kind, Studio } from './scenes.js';
+import { type Emphasis, featuresOf, type Kind, Studio } from './scenes.js';
 import { drumTargets, pitchTargets, TARGET } from './targets.js';
 
 const PLANS = {
@@ -62,13 +62,13 @@ function slopesOf(outputs: Float32Array, targets: Uint8Array, slopes: Float32Arr
 export function fitListener(
   kind: Kind,
   recordings: readonly Recording[],
-  madeKitWeight: number,
+  emphasis: Emphasis,
   random: Random,
   say: (line: string) => void,
   start?: Float32Array,
 ): Float32Array {
   const { shape, targetsOf, scenes, sceneSeconds, frames, edge, crops, ...schedule } = PLANS[kind];
-  const studio = new Studio(recordings, kind, sceneSeconds, random, madeKitWeight);
+  const studio = new Studio(recordings, kind, sceneSeconds, random, emphasis);
   const lessons = range(scenes).map((): Lesson => {
     const scene = studio.next();
     const { drums, pitches } = featuresOf(scene, kind);

@@ -121,6 +121,23 @@ export function syntheticDrums(
     }));
 }
 
+/** The soundfont's kit, whose snare all but hides its hat. The cymbal often rests on the snare, so only its sound tells. */
+export function soundFontDrums(seconds: number, random: Random): Sound {
+  const all = groove(pieceOf(random, seconds), random);
+  const snares = new Set(all.flatMap(({ pitch, gridSeconds }) => (drumFamily(pitch) === 'snare' ? gridSeconds : [])));
+  const rests = pick(random, [0, 0, 0.5, 1]);
+  const notes = all.filter(
+    ({ pitch, gridSeconds }) =>
+      !(['hat', 'ride'].includes(drumFamily(pitch)) && snares.has(gridSeconds) && random() < rests),
+  );
+  return {
+    samples: sampled(notes, undefined, seconds, random),
+    sampleRate: SAMPLE_RATE,
+    parts: [{ player: 'drums', notes, slackSeconds: SLACK_SECONDS }],
+    unknown: [],
+  };
+}
+
 /** Speech or applause, in which there are no notes. */
 export function notMusic(seconds: number, random: Random): Sound {
   const syllables = (): PlayedNote[] => {

@@ -66,7 +66,7 @@ test.for([
     each((notes) => withoutCymbalsOn(notes, 'snare')),
     /strokes where it is not written/,
   ],
-  ["one bar's backbeat left out", 'drums/hendrix', 'stem', each(withoutBackbeat), /snare: Many of its notes in bar 3/],
+  ["one bar's backbeat left out", 'drums/rock', 'stem', each(withoutBackbeat), /snare: Many of its notes in bar 3/],
   ['held notes as eighths', 'rhythm/00-rock1-130-a', 'amp', each((notes) => restruck(notes, 0.5)), /not struck again/],
   ['notes a sixteenth late', 'rhythm/00-rock1-130-a', 'amp', each(withLateStrokes), /rhythm may be written wrong/],
   ['doubled lengths', 'rhythm/00-rock1-130-a', 'amp', each((notes) => resized(notes, 2)), /written too long/],

@@ -11,7 +11,7 @@ import { METHOD } from '../method.js';
 import { placeBars } from './bars.js';
 import { densityOf, residualsOf } from './density.js';
 import type { Doubt } from './doubts.js';
-import { withDropouts } from './dropouts.js';
+import { isInDropout, withDropouts } from './dropouts.js';
 import { findGaps, straysAgainst } from './gaps.js';
 import { heldLanes } from './lacking.js';
 import { lagOf } from './lag.js';
@@ -52,13 +52,21 @@ function laneCase({ lane, hearing, input }: Heard, measured: Measurements, bars:
     alignment.clock.runs.some(
       ({ from, to }) => seconds - lateSeconds > from - EDGE_SECONDS && seconds - lateSeconds < to,
     );
+  // The clock may lose its place in a dropout.
+  const isSure = (bar: number, seconds: number): boolean =>
+    isHeld(bars, bar) && !isInDropout(measured.dropouts, seconds, METHOD.gaps.surelyNearSeconds);
   const kind = lane.midi === undefined ? 'pitched' : 'drums';
   const doubts = [
-    ...notes.map(({ bar, status }, i): Doubt => {
+    ...notes.map(({ bar, status, seconds }, i): Doubt => {
       const { presence, causes } = hearing.notes[i];
       // On a kit that it has not met, the judge may be wrong about a whole drum at once.
       const isSuspect = causes.includes('other-sound') && 1 - presence < METHOD.notes.sure;
-      return { bar, kind, probability: 1 - presence, isFirm: status === 'absent' && !isSuspect && isHeld(bars, bar) };
+      return {
+        bar,
+        kind,
+        probability: 1 - presence,
+        isFirm: status === 'absent' && !isSuspect && isSure(bar, seconds),
+      };
     }),
     ...strays.map(({ bar }, i): Doubt => {
       const { presence, seconds } = hearing.strays[i];
@@ -66,7 +74,7 @@ function laneCase({ lane, hearing, input }: Heard, measured: Measurements, bars:
         bar,
         kind,
         probability: presence,
-        isFirm: !mayBeMisheard && isHeld(bars, bar) && isOnClock(seconds),
+        isFirm: !mayBeMisheard && isSure(bar, seconds) && isOnClock(seconds),
       };
     }),
   ];

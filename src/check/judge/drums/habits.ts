@@ -25,9 +25,6 @@ export function weigh(questions: readonly Question[], presences: readonly number
   return questions.map((question, i) => ({ question, presence: presences[i], habit: habits[i] }));
 }
 
-export const mayBeHabit = (questions: readonly Weighed[]): boolean =>
-  count(questions, ({ habit }) => habit >= possible) >= leastNotes;
-
 const isDisputed = ({ question, presence }: Weighed): boolean =>
   question.note === undefined ? presence >= METHOD.notes.unwritten : presence < METHOD.notes.absent;
 
@@ -48,7 +45,9 @@ export function habitualNotes(scene: Scene, family: readonly Weighed[], own: Lan
 }
 
 export function habitualOmissions(scene: Scene, family: readonly Weighed[]): Finding[] {
-  const strays = family.filter(({ question }) => question.note === undefined);
+  const strays = family.filter(
+    ({ question }) => question.note === undefined && question.activation > METHOD.drums.identity.leftOut.heard,
+  );
   const seconds = habitual(scene, strays).map((stray) => stray.seconds);
   return seconds.length ? [{ kind: 'left-out', notes: [], seconds }] : [];
 }

@@ -10,7 +10,7 @@ import { METHOD } from '../../method.js';
 import type { Examination, Judge, LaneSurvey, Question, Setting } from '../judge.js';
 import { FamilyClues } from './clues.js';
 import { eventsOf, has, isHidden, isMasked } from './events.js';
-import { habitualNotes, habitualOmissions, hiddenNotes, mayBeHabit, type Weighed, weigh } from './habits.js';
+import { habitualNotes, habitualOmissions, hiddenNotes, type Weighed, weigh } from './habits.js';
 import { CYMBALS, FAMILIES, KIT } from './kit.js';
 import { learnKit } from './learn.js';
 import { probabilityAt, type Scene, sceneOf } from './scene.js';
@@ -132,10 +132,9 @@ function examineFamily(clues: FamilyClues, lanes: readonly TimedLane[], lacking:
   return {
     questions,
     survey(presences) {
-      const weighed = weigh(questions, presences);
       return lanes.length
-        ? surveyFamily(scene, family, lanes, struck, weighed)
-        : [{ ...lacking, findings: mayBeHabit(weighed) ? unwrittenDrum(scene, family) : [] }];
+        ? surveyFamily(scene, family, lanes, struck, weigh(questions, presences))
+        : [{ ...lacking, findings: unwrittenDrum(scene, family) }];
     },
   };
 }
