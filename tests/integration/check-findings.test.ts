@@ -46,7 +46,7 @@ test.for([
   ],
   [
     'its open hats closed',
-    'kits/2-044-rock',
+    'kits/2-046-rock',
     'stem',
     (score) => relabelled(score, { 46: 42 }),
     /ring on like an open hat/,

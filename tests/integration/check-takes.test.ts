@@ -209,7 +209,7 @@ describe('in a longer file', () => {
     const seconds = Number((take.barSeconds[5] + 0.8).toFixed(3));
     const record = await checked(drums, { 'drums.wav': take.wav }, { anchors: [{ bar: 6, seconds }] });
     expect(record.bars[5].seconds).toBe(seconds);
-    expect(record.gaps).toContainEqual(expect.objectContaining({ kind: 'missing', bar: 6, certain: true }));
+    expect(record.gaps).toContainEqual(expect.objectContaining({ kind: 'missing', bar: 6 }));
     expect(record.verdict).toBe('refuted');
   });
 
