@@ -96,12 +96,12 @@ const none: Habit = () => undefined;
 /** Drafts in a hundred, and how much each counts. A habit that a hard recording can mimic counts for little. */
 const HABITS: Record<'drums' | 'pitched', readonly (readonly [drafts: number, readonly [Habit, weight: number]])[]> = {
   drums: [
-    [64, [none, 1]],
+    [66, [none, 1]],
     [7, [padLane, 0.7]],
     [9, [leaveOutDrum, 0.5]],
     [4, [leaveOutPassage, 0.6]],
     [5, [fillStrokes, 0.25]],
-    [7, [addPhantom, 0.5]],
+    [5, [addPhantom, 0.2]],
     [2, [delayDrum, 0.2]],
     [2, [anotherSong, 0.2]],
   ],

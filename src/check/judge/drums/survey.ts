@@ -23,7 +23,7 @@ export interface StruckNote {
 const [CLOSED_HAT, OPEN_HAT] = [42, 46];
 const TIMEKEEPERS: readonly DrumFamily[] = ['hat', 'ride'];
 const METALS: readonly DrumFamily[] = [...TIMEKEEPERS, 'crash'];
-const { leastNotes, leastShare, leastOwn, otherLead, articulation, leftOut } = METHOD.drums.identity;
+const { leastNotes, leastShare, leastOwn, otherLead, articulation, leftOut, besideKin } = METHOD.drums.identity;
 
 export const hitsIn = ({ events }: Scene): number => sumOf(events, ({ hits }) => hits.length);
 
@@ -76,7 +76,11 @@ function otherArticulation(scene: Scene, notes: readonly StruckNote[]): Finding[
 
 /** A passage on one cymbal that is written on another, such as a chorus on the ride in a lane of hats. */
 function otherCymbal(scene: Scene, family: DrumFamily, notes: readonly StruckNote[]): Finding[] {
-  const rivals = CYMBALS.includes(family) ? KIN[family].filter((kin) => METALS.includes(kin)) : [];
+  // An open hat rings as the others do, so it takes the whole lane to tell it from them.
+  const rivals =
+    CYMBALS.includes(family) && notes[0]?.note.pitch !== OPEN_HAT
+      ? KIN[family].filter((kin) => METALS.includes(kin))
+      : [];
   return rivals.flatMap((rival): Finding[] => {
     const misnamed = notes.filter(
       ({ event, written }) =>
@@ -101,15 +105,15 @@ function unstruckNotes({ events }: Scene, notes: readonly StruckNote[]): Finding
 export function unwrittenDrum(scene: Scene, family: DrumFamily): Finding[] {
   // No piece's stem is a cowbell's, so nothing else would notice a ride that is written as one.
   const kinHeld = KIN[family].filter((kin) => kin !== 'percussion' || !scene.isKitPiece);
+  const heard = (event: number): number => probabilityAt(scene, event, family);
   // A bright snare has a cymbal's hiss.
   const isMistaken = (event: number): boolean =>
     (CYMBALS.includes(family) && has(scene.events[event], 'snare')) ||
     kinHeld.some(
-      (kin) => has(scene.events[event], kin) && probabilityAt(scene, event, kin) < probabilityAt(scene, event, family),
+      (kin) =>
+        has(scene.events[event], kin) && (heard(event) < besideKin || probabilityAt(scene, event, kin) < heard(event)),
     );
-  const strokes = scene.events.filter(
-    ({ labelled }, i) => labelled && probabilityAt(scene, i, family) > 0.6 && !isMistaken(i),
-  );
+  const strokes = scene.events.filter(({ labelled }, i) => labelled && heard(i) > 0.6 && !isMistaken(i));
   const isMany = strokes.length >= Math.max(leastNotes, METHOD.verdict.disputed * hitsIn(scene));
   // On the stem of a single piece, any other is bleed.
   return isMany && scene.pieces?.length !== 1
