@@ -36,8 +36,6 @@ export interface Question {
   /** What may keep the audio from answering, the weightiest first. */
   readonly causes: readonly Cause[];
   readonly clues: readonly number[];
-  /** A drum on strokes of one kind, which a habit of the tab would get wrong alike. */
-  readonly group?: string;
 }
 
 /** What is amiss with a lane as a whole. `notes` are the indexes of the notes that show it. */
@@ -51,7 +49,6 @@ export type Finding = { readonly notes: readonly number[] } & (
         | 'open'
         | 'closed'
         | 'hidden'
-        | 'habit'
         | 'unstruck'
         | 'held'
         | 'unrolled'
@@ -77,8 +74,7 @@ export interface LaneSurvey extends LaneId {
 
 export interface Examination {
   readonly questions: readonly Question[];
-  /** Each judged lane as a whole, given the answers to the questions. */
-  survey(presences: readonly number[]): LaneSurvey[];
+  readonly surveys: readonly LaneSurvey[];
 }
 
 export interface Judge {
