@@ -54,7 +54,7 @@ test.for([
   ['a pedal hat on every snare', 'kits/1-044-rock', 'stem', each(withPedalOnSnares), /hidden by other drums/],
   [
     'its ride passage on the hat',
-    'kits/2-069-shuffle-blues',
+    'kits/2-078-hard-rock',
     'stem',
     (score) => relabelled(score, { 51: 42 }),
     /sound more like a ride/,

@@ -22,7 +22,8 @@ export interface StruckNote {
 
 const [CLOSED_HAT, OPEN_HAT] = [42, 46];
 const TIMEKEEPERS: readonly DrumFamily[] = ['hat', 'ride'];
-const METALS: readonly DrumFamily[] = [...TIMEKEEPERS, 'crash'];
+/** The network says "hat" of any cymbal that it is unsure of, so only these names count against a passage. */
+const RINGING: readonly DrumFamily[] = ['ride', 'crash'];
 const { leastNotes, leastShare, leastOwn, otherLead, articulation, leftOut } = METHOD.drums.identity;
 
 const hitsIn = ({ events }: Scene): number => sumOf(events, ({ hits }) => hits.length);
@@ -92,7 +93,7 @@ function otherCymbal(scene: Scene, family: DrumFamily, notes: readonly StruckNot
   // An open hat rings as the others do, so it takes the whole lane to tell it from them.
   const rivals =
     CYMBALS.includes(family) && notes[0]?.note.pitch !== OPEN_HAT
-      ? KIN[family].filter((kin) => METALS.includes(kin))
+      ? KIN[family].filter((kin) => RINGING.includes(kin))
       : [];
   return rivals.flatMap((rival): Finding[] => {
     const misnamed = notes.filter(
