@@ -11,7 +11,7 @@ import { METHOD } from '../method.js';
 import { placeBars } from './bars.js';
 import { densityOf, residualsOf } from './density.js';
 import type { Doubt } from './doubts.js';
-import { isInDropout, withDropouts } from './dropouts.js';
+import { dropoutsWithin, isInDropout, withDropouts } from './dropouts.js';
 import { findGaps, straysAgainst } from './gaps.js';
 import { heldLanes } from './lacking.js';
 import { lagOf } from './lag.js';
@@ -108,8 +108,9 @@ const notJudged = (lane: LaneId, reason: string): Decision['notJudged'][number] 
 
 export function decide(given: Measurements): Decision {
   const { heard, lacking, buried } = heldLanes(given.heard);
-  const played = heard.map((own) => withDropouts(given.dropouts, withoutTalk(given.alignment, own)));
-  const measured = { ...given, heard: withoutCountIn(given.timeline.bars, given.alignment, played) };
+  const dropouts = dropoutsWithin(given.alignment.clock, given.dropouts);
+  const played = heard.map((own) => withDropouts(dropouts, withoutTalk(given.alignment, own)));
+  const measured = { ...given, dropouts, heard: withoutCountIn(given.timeline.bars, given.alignment, played) };
   const { timeline, alignment, controls, unheld } = measured;
   const bars = placeBars(timeline.bars, alignment, heardBars(measured.heard));
   const gaps = findGaps(measured, bars);

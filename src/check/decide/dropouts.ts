@@ -1,8 +1,17 @@
 // What was heard in and around a dropout says nothing about the score.
+import type { Clock } from '../align/clock.js';
 import { unasked } from '../judge/hear.js';
 import type { Heard } from '../judge/takes.js';
 import { METHOD } from '../method.js';
 import type { SecondsSpan } from '../seconds-span.js';
+
+/** A silence before or after the song only parts it from an intro or another song. */
+export function dropoutsWithin({ runs }: Clock, dropouts: readonly SecondsSpan[]): SecondsSpan[] {
+  const { leastSeconds } = METHOD.dropout;
+  return dropouts.filter(
+    ({ from, to }) => from > runs[0].from + leastSeconds && to < runs[runs.length - 1].to - leastSeconds,
+  );
+}
 
 /** Whether a time lies in one of the dropouts, each widened by `seconds` at both ends. */
 export const isInDropout = (dropouts: readonly SecondsSpan[], at: number, seconds: number): boolean =>
