@@ -253,6 +253,7 @@ export const METHOD = {
     mostSeconds: 3,
     mostSilences: 6,
     reachSeconds: 0.08,
+    heardElsewhere: 0.7,
   },
 
   /** A track is on another stem when its notes start there with this mean activation, and this many times that on its own. */

@@ -54,7 +54,7 @@ function laneCase({ lane, hearing, input }: Heard, measured: Measurements, bars:
     );
   // The clock may lose its place in a dropout.
   const isSure = (bar: number, seconds: number): boolean =>
-    isHeld(bars, bar) && !isInDropout(measured.dropouts, seconds, METHOD.gaps.surelyNearSeconds);
+    isHeld(bars, bar) && !isInDropout(measured.dropouts, seconds, METHOD.gaps.nearSeconds);
   const kind = lane.midi === undefined ? 'pitched' : 'drums';
   const doubts = [
     ...notes.map(({ bar, status, seconds }, i): Doubt => {
@@ -108,7 +108,7 @@ const notJudged = (lane: LaneId, reason: string): Decision['notJudged'][number] 
 
 export function decide(given: Measurements): Decision {
   const { heard, lacking, buried } = heldLanes(given.heard);
-  const dropouts = dropoutsWithin(given.alignment.clock, given.dropouts);
+  const dropouts = dropoutsWithin(given.alignment.clock, given.dropouts, heard);
   const played = heard.map((own) => withDropouts(dropouts, withoutTalk(given.alignment, own)));
   const measured = { ...given, dropouts, heard: withoutCountIn(given.timeline.bars, given.alignment, played) };
   const { timeline, alignment, controls, unheld } = measured;
