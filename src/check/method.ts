@@ -69,9 +69,13 @@ export const METHOD = {
       leftOut: { heard: 0.6, ofUsual: 0.8, leastNotes: 4, ofKit: 0.06 },
       /** Part of a lane is another cymbal where that one is heard from this probability. */
       otherCymbal: 0.6,
-      hidden: { heardElsewhere: 0.6, heardShared: 0.6, share: 0.1, heardNeverAlone: 0.8 },
+      /** On a stroke of a drum that sounds like it, a drum that the score never uses is heard only from this probability. */
+      besideKin: 0.9,
+      hidden: { heardElsewhere: 0.6, heardShared: 0.6, share: 0.1 },
       unstruckShare: 0.5,
     },
+    /** A drum is in doubt when so many of its notes are `likely` wrong by habit. For hidden ones it is enough that this is `possible`. */
+    habits: { likely: 0.35, possible: 0.06, leastNotes: 4, ofKit: 0.05 },
   },
 
   pitch: {

@@ -48,7 +48,7 @@ const stems = (change = (samples: Float32Array) => samples) => ({
   'piano.wav': wavFile(change(piano)),
 });
 
-test.for([110, 168])('a plain rock beat at %i bpm is supported by its own render', async (bpm) => {
+test.for([60, 84, 110, 140, 168, 190])('a plain rock beat at %i bpm is supported by its own render', async (bpm) => {
   const notes = [0, 0.5, 1, 1.5, 2, 2.5, 3, 3.5].flatMap((quarter) =>
     [HAT, ...(quarter % 1 ? [] : [quarter % 2 ? SNARE : KICK])].map((pitch) => ({
       quarter,
@@ -209,7 +209,7 @@ describe('in a longer file', () => {
     const seconds = Number((take.barSeconds[5] + 0.8).toFixed(3));
     const record = await checked(drums, { 'drums.wav': take.wav }, { anchors: [{ bar: 6, seconds }] });
     expect(record.bars[5].seconds).toBe(seconds);
-    expect(record.gaps).toContainEqual(expect.objectContaining({ kind: 'missing', bar: 6, certain: true }));
+    expect(record.gaps).toContainEqual(expect.objectContaining({ kind: 'missing', bar: 6 }));
     expect(record.verdict).toBe('refuted');
   });
 

@@ -29,6 +29,8 @@ export function describeFinding(finding: Finding, where: string): string {
       return `${count} of its hits stop as short as a closed hat, in ${where}.`;
     case 'hidden':
       return `${count} of its notes are hidden by other drums, in ${where}. Listen to them with reharm serve.`;
+    case 'habit':
+      return `${count} of its notes ${count === 1 ? 'is' : 'are'} in doubt, in ${where}. This drum may be misnamed there, or not played at all. Listen with reharm serve.`;
     case 'unstruck':
       return `${count} of its notes have no stroke of their own, in ${where}. They may be written late, where the drum only rings on.`;
     case 'held':
@@ -42,7 +44,7 @@ export function describeFinding(finding: Finding, where: string): string {
     case 'echo':
       return `${finding.seconds.length} of its notes sound again, more quietly, ${Math.round(1000 * finding.delaySeconds)} ms later, in ${where}. If that is a delay pedal, do not write them.`;
     case 'left-out':
-      return `It seems to sound on ${finding.seconds.length} strokes of other drums where it is not written, in ${where}.`;
+      return `It seems to sound on ${finding.seconds.length} strokes where it is not written, in ${where}.`;
     case 'struck-again':
       return `Its held notes are struck again ${finding.seconds.length} times, in ${where}. They may be repeated notes.`;
     case 'unwritten-drum':
@@ -54,4 +56,8 @@ export function describeFinding(finding: Finding, where: string): string {
 
 /** How many notes a lane's reason says cannot be made out. 0 for a reason that is about anything else. */
 export const hiddenNotesIn = (reason: string): number =>
-  Number(/^(\d+) of its notes (?:are hidden by other drums|have no stroke of their own)/.exec(reason)?.[1] ?? 0);
+  Number(
+    /^(\d+) of its notes (?:are hidden by other drums|(?:is|are) in doubt|have no stroke of their own)/.exec(
+      reason,
+    )?.[1] ?? 0,
+  );

@@ -86,7 +86,7 @@ export function hearLanes(
   setting: Setting,
 ): LaneHearing[] {
   const judge = JUDGES[kind];
-  const { questions, surveys } = judge.examine(lanes, features, setting);
+  const { questions, survey: surveyLanes } = judge.examine(lanes, features, setting);
   const presences = presencesOf(cluesOf(questions), shippedWeights(judge.weights));
   const answers = questions.map((question, i): Answer => ({ ...question, presence: presences[i] }));
   const replaced = replacements(answers, judge);
@@ -98,7 +98,7 @@ export function hearLanes(
   const notesOf = (id: LaneId): TimedLane['notes'] =>
     lanes.find((lane) => laneLabel(lane) === laneLabel(id))?.notes ?? [];
 
-  return surveys.map((survey) => {
+  return surveyLanes(presences).map((survey) => {
     const own = byLane.get(laneLabel(survey)) ?? [];
     const notes = notesOf(survey).map(({ placed }) => unasked(placed ? 'out-of-range' : 'beyond-audio'));
     const suspect = new Set(

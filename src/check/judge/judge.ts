@@ -36,6 +36,8 @@ export interface Question {
   /** What may keep the audio from answering, the weightiest first. */
   readonly causes: readonly Cause[];
   readonly clues: readonly number[];
+  /** A drum on strokes of one kind, which a habit of the tab would get wrong alike. */
+  readonly group?: string;
 }
 
 /** What is amiss with a lane as a whole. `notes` are the indexes of the notes that show it. */
@@ -49,6 +51,7 @@ export type Finding = { readonly notes: readonly number[] } & (
         | 'open'
         | 'closed'
         | 'hidden'
+        | 'habit'
         | 'unstruck'
         | 'held'
         | 'unrolled'
@@ -74,7 +77,8 @@ export interface LaneSurvey extends LaneId {
 
 export interface Examination {
   readonly questions: readonly Question[];
-  readonly surveys: readonly LaneSurvey[];
+  /** Each judged lane as a whole, given the answers to the questions. */
+  survey(presences: readonly number[]): LaneSurvey[];
 }
 
 export interface Judge {

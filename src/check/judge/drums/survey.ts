@@ -2,12 +2,12 @@
 // teach that a hat is a cowbell. The drum network owes the score nothing, and is asked instead.
 import type { DrumFamily } from '../../../score/drums.js';
 import { isSoft } from '../../../score/dynamics.js';
-import { bestOf, clamp, count, mean, median, quantile, sumOf } from '../../../stats.js';
+import { bestOf, clamp, count, mean, median, sumOf } from '../../../stats.js';
 import type { TimedNote } from '../../align/timed.js';
 import { KIN } from '../../listen/networks.js';
 import { METHOD } from '../../method.js';
 import type { Finding } from '../judge.js';
-import { has, isAlone, isHidden } from './events.js';
+import { has, isHidden } from './events.js';
 import { CYMBALS, FAMILIES } from './kit.js';
 import { probabilityAt, type Scene } from './scene.js';
 
@@ -24,9 +24,9 @@ const [CLOSED_HAT, OPEN_HAT] = [42, 46];
 const TIMEKEEPERS: readonly DrumFamily[] = ['hat', 'ride'];
 /** The network says "hat" of any cymbal that it is unsure of, so only these names count against a passage. */
 const RINGING: readonly DrumFamily[] = ['ride', 'crash'];
-const { leastNotes, leastShare, leastOwn, otherLead, articulation, leftOut } = METHOD.drums.identity;
+const { leastNotes, leastShare, leastOwn, otherLead, articulation, leftOut, besideKin } = METHOD.drums.identity;
 
-const hitsIn = ({ events }: Scene): number => sumOf(events, ({ hits }) => hits.length);
+export const hitsIn = ({ events }: Scene): number => sumOf(events, ({ hits }) => hits.length);
 
 function otherDrum(scene: Scene, family: DrumFamily, notes: readonly StruckNote[]): Finding[] {
   const firm = notes.filter(({ note, event }) => !isSoft(note) && scene.events[event].strength > 0);
@@ -75,19 +75,6 @@ function otherArticulation(scene: Scene, notes: readonly StruckNote[]): Finding[
   return isWrong ? [{ kind: pitch === CLOSED_HAT ? 'open' : 'closed', notes: wrong.map(({ index }) => index) }] : [];
 }
 
-/** Cymbal notes on other drums' strokes that are faint beside the rest, or of a cymbal that is never heard by itself. */
-function hiddenNotes(scene: Scene, family: DrumFamily, notes: readonly StruckNote[]): Finding[] {
-  const { heardElsewhere, heardShared, share, heardNeverAlone } = METHOD.drums.identity.hidden;
-  const heard = ({ event }: StruckNote): number => probabilityAt(scene, event, family);
-  const usual = quantile(notes.map(heard), 0.7);
-  const isFaint = (own: StruckNote): boolean =>
-    usual > heardElsewhere && !isAlone(scene.events[own.written], family) && heard(own) < heardShared * usual;
-  const isNeverAlone = scene.events.every((event) => !has(event, family) || isHidden(event, family));
-  const unheard = isNeverAlone && median(notes.map(heard)) < heardNeverAlone ? notes : notes.filter(isFaint);
-  const isMany = CYMBALS.includes(family) && unheard.length >= Math.max(leastNotes, share * notes.length);
-  return isMany ? [{ kind: 'hidden', notes: unheard.map(({ index }) => index) }] : [];
-}
-
 /** A passage on one cymbal that is written on another, such as a chorus on the ride in a lane of hats. */
 function otherCymbal(scene: Scene, family: DrumFamily, notes: readonly StruckNote[]): Finding[] {
   // An open hat rings as the others do, so it takes the whole lane to tell it from them.
@@ -119,15 +106,15 @@ function unstruckNotes({ events }: Scene, notes: readonly StruckNote[]): Finding
 export function unwrittenDrum(scene: Scene, family: DrumFamily): Finding[] {
   // No piece's stem is a cowbell's, so nothing else would notice a ride that is written as one.
   const kinHeld = KIN[family].filter((kin) => kin !== 'percussion' || !scene.isKitPiece);
+  const heard = (event: number): number => probabilityAt(scene, event, family);
   // A bright snare has a cymbal's hiss.
   const isMistaken = (event: number): boolean =>
     (CYMBALS.includes(family) && has(scene.events[event], 'snare')) ||
     kinHeld.some(
-      (kin) => has(scene.events[event], kin) && probabilityAt(scene, event, kin) < probabilityAt(scene, event, family),
+      (kin) =>
+        has(scene.events[event], kin) && (heard(event) < besideKin || probabilityAt(scene, event, kin) < heard(event)),
     );
-  const strokes = scene.events.filter(
-    ({ labelled }, i) => labelled && probabilityAt(scene, i, family) > 0.6 && !isMistaken(i),
-  );
+  const strokes = scene.events.filter(({ labelled }, i) => labelled && heard(i) > 0.6 && !isMistaken(i));
   const isMany = strokes.length >= Math.max(leastNotes, METHOD.verdict.disputed * hitsIn(scene));
   // On the stem of a single piece, any other is bleed.
   return isMany && scene.pieces?.length !== 1
@@ -137,9 +124,10 @@ export function unwrittenDrum(scene: Scene, family: DrumFamily): Finding[] {
 
 /** A score that always leaves a cymbal out on the kick, say, teaches the judge that both together are the kick's sound. */
 export function leftOutCymbal(scene: Scene, family: DrumFamily): Finding[] {
+  if (!TIMEKEEPERS.includes(family)) return [];
   const heard = scene.events.map((_, i) => probabilityAt(scene, i, family));
   const own = heard.filter((_, i) => has(scene.events[i], family));
-  if (!TIMEKEEPERS.includes(family) || own.length < leastNotes) return [];
+  if (own.length < leastNotes) return [];
   const least = Math.max(leftOut.heard, leftOut.ofUsual * median(own));
   const strokes = scene.events.filter(
     ({ hits }, i) => hits.length && heard[i] > least && !hits.some((hit) => CYMBALS.includes(hit.family)),
@@ -153,7 +141,6 @@ export function surveyDrum(scene: Scene, family: DrumFamily, notes: readonly Str
   return [
     ...(whole.length ? whole : otherCymbal(scene, family, notes)),
     ...otherArticulation(scene, notes),
-    ...hiddenNotes(scene, family, notes),
     ...unstruckNotes(scene, notes),
   ];
 }

@@ -8,7 +8,7 @@ import type { Features, PitchFeatures } from '../../listen/features.js';
 import { type Player, STARTS } from '../../listen/networks.js';
 import { METHOD } from '../../method.js';
 import { playerOf } from '../../pairing.js';
-import type { Examination, Finding, Judge, Question, Setting } from '../judge.js';
+import type { Examination, Finding, Judge, LaneSurvey, Question, Setting } from '../judge.js';
 import { LaneClues, type PlacedLane, type Scene, subjectOf } from './clues.js';
 import { echoIn } from './echo.js';
 import { bodyOf, heardEnd, soundingOf } from './sound.js';
@@ -186,14 +186,13 @@ function examine(
     });
     return [...notes, ...others];
   });
-  const surveys = lanes.flatMap((lane, i) =>
-    lane.judged ? [surveyLane(scene, lane, placedLanes[i], lanes, echoes[i])] : [],
-  );
-  const others = seeksOtherPlayers ? otherPlayers(scene, startsFor('any'), placedLanes) : [];
-  return {
-    questions,
-    surveys: surveys.map((survey, i) => (i ? survey : { ...survey, findings: [...survey.findings, ...others] })),
-  };
+  function survey(): LaneSurvey[] {
+    const others = seeksOtherPlayers ? otherPlayers(scene, startsFor('any'), placedLanes) : [];
+    return lanes
+      .flatMap((lane, i) => (lane.judged ? [surveyLane(scene, lane, placedLanes[i], lanes, echoes[i])] : []))
+      .map((own, i) => (i ? own : { ...own, findings: [...own.findings, ...others] }));
+  }
+  return { questions, survey };
 }
 
 export const PITCH_JUDGE: Judge = { weights: 'pitch-judge', insteadSeconds: 0.16, examine };
