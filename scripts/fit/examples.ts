@@ -1,5 +1,6 @@
 // A judge's questions about wrong scores of known scenes, with their true answers.
 import type { TimedLane } from '../../src/check/align/timed.js';
+import { CYMBALS } from '../../src/check/judge/drums/kit.js';
 import { JUDGES } from '../../src/check/judge/hear.js';
 import type { Question } from '../../src/check/judge/judge.js';
 import type { Activated, Features } from '../../src/check/listen/features.js';
@@ -64,6 +65,10 @@ function laneOf(track: string, notes: readonly WrittenNote[], seconds: number, m
   return { track, midi, notes: timed, judged: true };
 }
 
+/** A made-up kit's softest cymbal strokes can leave no trace even on its own stem. Nobody would have written those. */
+const isLostInRing = ({ ghost, pitch }: WrittenNote, { hasOnset }: Question): boolean =>
+  Boolean(ghost) && !hasOnset && CYMBALS.includes(drumFamily(pitch));
+
 export function examplesOf(scene: HeardScene, kind: Kind, random: Random, habit?: Habit): Example[] {
   const { features, seconds, pieces } = scene;
   const own = scene.parts.filter(
@@ -112,9 +117,10 @@ export function examplesOf(scene: HeardScene, kind: Kind, random: Random, habit?
   );
   return questions
     .filter((question) => question.seconds > EDGE_SECONDS && question.seconds < seconds - EDGE_SECONDS)
-    .map((question) => {
+    .flatMap((question) => {
       const written =
         question.note === undefined ? undefined : writtenIn.get(laneLabel(question.lane))?.[question.note];
+      if (kind === 'drums' && scene.isOwnStem && written?.isPlayed && isLostInRing(written, question)) return [];
       const note = written ?? played.get(question);
       return {
         question,

@@ -4,7 +4,8 @@ import { encodeWeights, readWeights, type WeightsName, weightsFile } from '../..
 import { writeWhole } from '../../src/files.js';
 import { range, sumOf } from '../../src/stats.js';
 import { seeded } from '../synth/random.js';
-import { examplesOf, heardScene } from './examples.js';
+import { type Habit, padLane } from './drafts.js';
+import { examplesOf, type HeardScene, heardScene } from './examples.js';
 import { heldOutFolder } from './folders.js';
 import { anyHabit } from './habits.js';
 import { fitJudge, habitRowsOf, type Row, rowsOf } from './judges.js';
@@ -50,6 +51,12 @@ export async function listener(job: Job): Promise<void> {
   }
 }
 
+/** The stems of cymbals are few among the scenes, and are where users bring padded lanes, so each has such a draft more. */
+export const draftHabits = ({ pieces }: HeardScene): (Habit | undefined)[] => [
+  ...range(DRAFTS).map(() => undefined),
+  ...(pieces?.some((piece) => piece === 'hat' || piece === 'ride') ? [padLane] : []),
+];
+
 /** A half's songs are heard by the listener that never met them, so a judge learns how far to trust it on new songs. */
 async function rowsIn(half: Half, kind: Kind): Promise<{ notes: Row[]; habits: Row[] }> {
   const { listener: name, shape } = NETWORKS[kind];
@@ -59,7 +66,7 @@ async function rowsIn(half: Half, kind: Kind): Promise<{ notes: Row[]; habits: R
   const rows = range(SCENES).map(() => {
     const scene = heardScene(studio.next(), kind, network);
     return {
-      notes: range(DRAFTS).flatMap(() => rowsOf(examplesOf(scene, kind, forNotes), forNotes)),
+      notes: draftHabits(scene).flatMap((habit) => rowsOf(examplesOf(scene, kind, forNotes, habit), forNotes)),
       habits: range(kind === 'drums' ? HABIT_DRAFTS : 0).flatMap(() =>
         habitRowsOf(examplesOf(scene, kind, forHabits, anyHabit), forHabits),
       ),
