@@ -30,7 +30,7 @@ const ROUNDS: readonly Emphasis[] = [
   { madeKits: 1, leadIns: 18, soundFont: 14 },
 ];
 /** A judge learns from so many scenes of each half, each with so many wrong scores. */
-const [SCENES, SCENE_SECONDS, DRAFTS, HABIT_DRAFTS] = [700, 22, 2, 4];
+const [SCENES, SCENE_SECONDS, DRAFTS, HABIT_DRAFTS] = [700, 22, 5, 4];
 
 const sayFor =
   ({ name }: Job) =>

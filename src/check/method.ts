@@ -97,6 +97,8 @@ export const METHOD = {
     ambiguousCents: 25,
     /** A singer's or a bass's own outputs are used when they hear this share of what those for any instrument do. */
     leastPlayerShare: 0.4,
+    /** A lane's key, and its stem, are told from this many of its notes. */
+    mostSampledNotes: 300,
     /** A transposed lane sounds this much, and this many times as much as the written one. */
     transposed: { least: 0.45, lead: 2.5 },
     /** A lane is in doubt with this share of its notes too long or too short, or with fewer among those held past the next stroke. */
@@ -258,6 +260,8 @@ export const METHOD = {
     mostSilences: 6,
     reachSeconds: 0.08,
     heardElsewhere: 0.7,
+    /** The clock may jump over one and make up the time nearby, so nothing this near it refutes. */
+    unsureSeconds: 6,
   },
 
   /** A track is on another stem when its notes start there with this mean activation, and this many times that on its own. */
@@ -291,6 +295,8 @@ export const METHOD = {
     leastNotes: 4,
     leastPresence: 0.35,
     leastShareOfBar: 0.4,
+    /** A bar is played, however wrong one lane is there, when this many of the others' notes are heard, and this share. */
+    vouching: { least: 2, share: 0.65 },
     /**
      * A bar is not explained when this many of its notes are expected to be wrong, and this share of all or of a lane's.
      * Fewer will do when they are the `whole` bar of a drum that plays in most bars.

@@ -11,7 +11,7 @@ import { METHOD } from '../method.js';
 import { placeBars } from './bars.js';
 import { densityOf, residualsOf } from './density.js';
 import type { Doubt } from './doubts.js';
-import { dropoutsWithin, isInDropout, withDropouts } from './dropouts.js';
+import { dropoutsWithin, isNearDropout, withDropouts } from './dropouts.js';
 import { findGaps, straysAgainst } from './gaps.js';
 import { heldLanes } from './lacking.js';
 import { lagOf } from './lag.js';
@@ -52,9 +52,8 @@ function laneCase({ lane, hearing, input }: Heard, measured: Measurements, bars:
     alignment.clock.runs.some(
       ({ from, to }) => seconds - lateSeconds > from - EDGE_SECONDS && seconds - lateSeconds < to,
     );
-  // The clock may lose its place in a dropout.
   const isSure = (bar: number, seconds: number): boolean =>
-    isHeld(bars, bar) && !isInDropout(measured.dropouts, seconds, METHOD.gaps.nearSeconds);
+    isHeld(bars, bar) && !isNearDropout(measured.dropouts, seconds);
   const kind = lane.midi === undefined ? 'pitched' : 'drums';
   const doubts = [
     ...notes.map(({ bar, status, seconds }, i): Doubt => {

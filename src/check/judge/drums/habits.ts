@@ -62,6 +62,7 @@ export function hiddenNotes(
   notes: readonly StruckNote[],
   habits: readonly number[],
 ): Finding[] {
+  if (!CYMBALS.includes(family)) return [];
   const { heardElsewhere, heardShared, share } = METHOD.drums.identity.hidden;
   const heard = ({ event }: StruckNote): number => probabilityAt(scene, event, family);
   const usual = quantile(notes.map(heard), 0.7);
@@ -70,7 +71,7 @@ export function hiddenNotes(
   const isNeverAlone = scene.events.every((event) => !has(event, family) || isHidden(event, family));
   const hidden = [...notes.keys()].filter((i) => isNeverAlone || isFaint(notes[i]));
   const isMany = hidden.length >= Math.max(METHOD.drums.identity.leastNotes, share * notes.length);
-  return CYMBALS.includes(family) && isMany && mean(hidden.map((i) => habits[i])) >= possible
+  return isMany && mean(hidden.map((i) => habits[i])) >= possible
     ? [{ kind: 'hidden', notes: hidden.map((i) => notes[i].index) }]
     : [];
 }

@@ -1,5 +1,5 @@
 // What can be amiss with a pitched lane as a whole: its key, its notes' lengths, or whose line it is.
-import { bestOf, mean, shareOf } from '../../../stats.js';
+import { bestOf, evenSample, mean, shareOf } from '../../../stats.js';
 import { SHIFTS } from '../../align/key.js';
 import type { TimedLane } from '../../align/timed.js';
 import { STARTS } from '../../listen/networks.js';
@@ -14,7 +14,6 @@ import { attacksAt } from './sound-clues.js';
 import { type PlacedNote, type Start, startsNear } from './starts.js';
 import { BEND_SEMITONES } from './written.js';
 
-const MOST_SAMPLED_NOTES = 300;
 const LEAST_FOUND_NOTES = 4;
 const SHORTEST_ROLL_SECONDS = 0.2;
 const { silentRepeats, marks } = METHOD.pitch;
@@ -22,7 +21,7 @@ const { silentRepeats, marks } = METHOD.pitch;
 const indexesOf = (notes: readonly PlacedNote[]): number[] => notes.map(({ index }) => index);
 
 function keyOf({ features, written, isOwnStem }: Scene, { placed, player }: PlacedLane): Omit<LaneSurvey, 'track'> {
-  const sample = placed.filter(({ note }, i) => !note.dead && i % Math.ceil(placed.length / MOST_SAMPLED_NOTES) === 0);
+  const sample = evenSample(placed, METHOD.pitch.mostSampledNotes).filter(({ note }) => !note.dead);
   const soundingAt = (shift: number): number[] =>
     sample.map((own) => soundingOf(features, own.note.pitch + shift, STARTS[player], bodyOf(subjectOf(own))));
   // Another lane's notes are no sign that this one is transposed.
