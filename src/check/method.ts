@@ -74,8 +74,16 @@ export const METHOD = {
       hidden: { heardElsewhere: 0.6, heardShared: 0.6, share: 0.1 },
       unstruckShare: 0.5,
     },
-    /** A drum is in doubt when so many of its notes are `likely` wrong by habit. For hidden ones it is enough that this is `possible`. */
-    habits: { likely: 0.35, possible: 0.06, leastNotes: 4, ofKit: 0.05 },
+    habits: {
+      /** A drum is in doubt when so many of its notes are this likely to be wrong by habit. */
+      likely: 0.35,
+      leastNotes: 4,
+      ofKit: 0.05,
+      /** Less will do for hidden notes. It takes more when only one of the drum's lanes, such as the pedal hat, is always hidden. */
+      possible: { ofDrum: 0.06, ofLane: 0.18 },
+      /** Or when its unwritten strokes, each from this activation and this probability of a habit, add up to so many. */
+      omitted: { activation: 0.4, habit: 0.1, least: 1.5, ofKit: 0.02 },
+    },
   },
 
   pitch: {

@@ -2,7 +2,7 @@
 // network was shown such tabs, and says of each question how likely it is that the score is wrong there by habit.
 import type { DrumFamily } from '../../../score/drums.js';
 import { type LaneId, sameLane } from '../../../score/lanes.js';
-import { count, mean, quantile } from '../../../stats.js';
+import { count, mean, quantile, sumOf } from '../../../stats.js';
 import { METHOD } from '../../method.js';
 import { shippedWeights } from '../../weights.js';
 import type { Finding, Question } from '../judge.js';
@@ -18,7 +18,7 @@ export interface Weighed {
   readonly habit: number;
 }
 
-const { likely, possible, leastNotes, ofKit } = METHOD.drums.habits;
+const { likely, possible, leastNotes, ofKit, omitted } = METHOD.drums.habits;
 
 export function weigh(questions: readonly Question[], presences: readonly number[]): Weighed[] {
   const habits = presencesOf(habitCluesOf(questions), shippedWeights('drum-habits'));
@@ -28,28 +28,29 @@ export function weigh(questions: readonly Question[], presences: readonly number
 const isDisputed = ({ question, presence }: Weighed): boolean =>
   question.note === undefined ? presence >= METHOD.notes.unwritten : presence < METHOD.notes.absent;
 
-/** Those of one drum's questions that are likely wrong by habit, if they are many. Many disputes speak for themselves. */
-function habitual(scene: Scene, questions: readonly Weighed[]): Question[] {
-  const [found, enough] = [
-    questions.filter(({ habit }) => habit >= likely),
-    Math.max(leastNotes, ofKit * hitsIn(scene)),
-  ];
-  return found.length >= enough && count(found, isDisputed) < enough ? found.map(({ question }) => question) : [];
-}
+const manyIn = (scene: Scene): number => Math.max(leastNotes, ofKit * hitsIn(scene));
+
+/** Many disputes speak for themselves. */
+const isUnspoken = (scene: Scene, found: readonly Weighed[]): boolean => count(found, isDisputed) < manyIn(scene);
 
 /** `family` holds the questions about all of one drum's lanes. These are the notes of `own`, which is one of them. */
 export function habitualNotes(scene: Scene, family: readonly Weighed[], own: LaneId): Finding[] {
-  const written = family.filter(({ question }) => question.note !== undefined);
-  const notes = habitual(scene, written).flatMap(({ lane, note = [] }) => (sameLane(lane, own) ? note : []));
-  return notes.length ? [{ kind: 'habit', notes }] : [];
+  const found = family.filter(({ question, habit }) => question.note !== undefined && habit >= likely);
+  const notes = found.flatMap(({ question: { lane, note = [] } }) => (sameLane(lane, own) ? note : []));
+  return notes.length && found.length >= manyIn(scene) && isUnspoken(scene, found) ? [{ kind: 'habit', notes }] : [];
 }
 
+/** A right tab has next to no such strokes, so even faint doubts about them add up. */
 export function habitualOmissions(scene: Scene, family: readonly Weighed[]): Finding[] {
-  const strays = family.filter(
-    ({ question }) => question.note === undefined && question.activation > METHOD.drums.identity.leftOut.heard,
+  const found = family.filter(
+    ({ question, habit }) =>
+      question.note === undefined && question.activation > omitted.activation && habit > omitted.habit,
   );
-  const seconds = habitual(scene, strays).map((stray) => stray.seconds);
-  return seconds.length ? [{ kind: 'left-out', notes: [], seconds }] : [];
+  const expected = sumOf(found, ({ habit }) => habit);
+  const isMany = found.length >= leastNotes && expected >= Math.max(omitted.least, omitted.ofKit * hitsIn(scene));
+  return isMany && isUnspoken(scene, found)
+    ? [{ kind: 'left-out', notes: [], seconds: found.map(({ question }) => question.seconds) }]
+    : [];
 }
 
 /**
@@ -68,10 +69,12 @@ export function hiddenNotes(
   const usual = quantile(notes.map(heard), 0.7);
   const isFaint = (own: StruckNote): boolean =>
     usual > heardElsewhere && !isAlone(scene.events[own.written], family) && heard(own) < heardShared * usual;
-  const isNeverAlone = scene.events.every((event) => !has(event, family) || isHidden(event, family));
-  const hidden = [...notes.keys()].filter((i) => isNeverAlone || isFaint(notes[i]));
+  const isDrumCovered = scene.events.every((event) => !has(event, family) || isHidden(event, family));
+  const isLaneCovered = notes.every(({ written }) => isHidden(scene.events[written], family));
+  const isCovered = isDrumCovered || (isLaneCovered && mean(habits) >= possible.ofLane);
+  const hidden = [...notes.keys()].filter((i) => isCovered || isFaint(notes[i]));
   const isMany = hidden.length >= Math.max(METHOD.drums.identity.leastNotes, share * notes.length);
-  return isMany && mean(hidden.map((i) => habits[i])) >= possible
+  return isMany && mean(hidden.map((i) => habits[i])) >= possible.ofDrum
     ? [{ kind: 'hidden', notes: hidden.map((i) => notes[i].index) }]
     : [];
 }
