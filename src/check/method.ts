@@ -153,8 +153,11 @@ export const METHOD = {
     mostMoveSeconds: 0.3,
   },
 
-  /** Presences. A heard note is at least as likely as the prior. A false dispute does harm, so one takes more than even odds. */
-  notes: { heard: 0.9, absent: 0.45, unwritten: 0.55, sure: SURE },
+  /**
+   * Presences. A heard note is at least as likely as the prior. A false dispute does harm, so one takes more than even odds,
+   * and more still on drums, whose softest strokes nobody writes. A fainter stray still adds to the doubt.
+   */
+  notes: { heard: 0.9, absent: 0.45, unwritten: { drums: 0.7, pitched: 0.55 }, sure: SURE },
 
   odds: {
     /** Support needs these log-odds for a tab with `rightShare` of its notes wrong, against one with `wrongShare`. */

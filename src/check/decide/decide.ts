@@ -18,7 +18,7 @@ import { lagOf } from './lag.js';
 import { decideLane, type LaneCase } from './lane-verdict.js';
 import { withoutCountIn, withoutTalk } from './lead-in.js';
 import type { Measurements } from './measurements.js';
-import { judgedNote, quarterOf, statusOf, unwrittenNote } from './notes.js';
+import { isUnwritten, judgedNote, quarterOf, statusOf, unwrittenNote } from './notes.js';
 import { remarksOf } from './remarks.js';
 import { decideRecord, totalsOf } from './verdict.js';
 
@@ -43,7 +43,7 @@ function laneCase({ lane, hearing, input }: Heard, measured: Measurements, bars:
   const grid = { bars: timeline.bars, clock: alignment.clock, lateSeconds };
   const notes = lane.notes.map((note, i) => judgedNote(note, hearing.notes[i], grid));
   const strays = hearing.strays.map((stray) => unwrittenNote(stray, grid));
-  const unwritten = strays.filter((_, i) => hearing.strays[i].presence >= METHOD.notes.unwritten);
+  const unwritten = strays.filter((_, i) => isUnwritten(lane, hearing.strays[i].presence));
   // What sounds like a drum that the score lacks may be one that it has, misheard.
   const mayBeMisheard =
     !notes.length && measured.heard.some((own) => own.hearing.findings.some(({ kind }) => kind === 'other-drum'));

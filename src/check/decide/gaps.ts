@@ -16,7 +16,7 @@ import { spanOf } from './bars.js';
 import { isNearDropout } from './dropouts.js';
 import { keepingStrays } from './lead-in.js';
 import type { Measurements } from './measurements.js';
-import { statusOf } from './notes.js';
+import { isUnwritten, statusOf } from './notes.js';
 import { type FoundGap, lurches, wrongRests } from './rests.js';
 
 const EXPLAINS_UNHEARD: readonly Finding['kind'][] = ['transposed', 'other-stem', 'dropout'];
@@ -201,9 +201,9 @@ export function findGaps(measured: Measurements, placed: readonly PlacedBar[]): 
 
 /** The lanes with only the strays that count against the score. Beyond its ends a lone one is more likely the band. */
 export function straysAgainst(measured: Measurements, gaps: readonly FoundGap[]): Heard[] {
-  const counts = ({ seconds, presence }: Stray): boolean =>
+  const counts = ({ lane }: Heard, { seconds, presence }: Stray): boolean =>
     gaps.some(({ kind, span }) => kind === 'missing' && seconds >= span.from && seconds <= span.to)
-      ? presence >= METHOD.notes.unwritten
+      ? isUnwritten(lane, presence)
       : secondsOutside(measured, seconds) <= (presence >= METHOD.notes.sure ? METHOD.gaps.nearSeconds : 0);
-  return measured.heard.map((own) => keepingStrays(own, counts));
+  return measured.heard.map((own) => keepingStrays(own, (stray) => counts(own, stray)));
 }

@@ -3,6 +3,7 @@ import type { Cause } from '../../evidence/causes.js';
 import type { JudgedNote, UnwrittenNote } from '../../evidence/check-record.js';
 import { isSoft } from '../../score/dynamics.js';
 import type { Bar } from '../../score/ir.js';
+import type { LaneId } from '../../score/lanes.js';
 import { barAt, endQuarter } from '../../score/time.js';
 import { clamp, rounded } from '../../stats.js';
 import type { Clock } from '../align/clock.js';
@@ -30,6 +31,9 @@ export function statusOf({ presence, causes }: Pick<NoteHearing, 'presence' | 'c
     return causes.some((cause) => MAY_BE_ANOTHER.includes(cause)) ? 'unclear' : 'heard';
   return presence < METHOD.notes.absent && !causes.includes('no-treble') ? 'absent' : 'unclear';
 }
+
+export const isUnwritten = ({ midi }: LaneId, presence: number): boolean =>
+  presence >= METHOD.notes.unwritten[midi === undefined ? 'pitched' : 'drums'];
 
 /** The nearest sixteenth, unless a triplet is clearly nearer. */
 export function onGrid(quarters: number): number {

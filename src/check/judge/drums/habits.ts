@@ -26,7 +26,7 @@ export function weigh(questions: readonly Question[], presences: readonly number
 }
 
 const isDisputed = ({ question, presence }: Weighed): boolean =>
-  question.note === undefined ? presence >= METHOD.notes.unwritten : presence < METHOD.notes.absent;
+  question.note === undefined ? presence >= METHOD.notes.unwritten.drums : presence < METHOD.notes.absent;
 
 const manyIn = (scene: Scene): number => Math.max(leastNotes, ofKit * hitsIn(scene));
 
