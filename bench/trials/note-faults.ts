@@ -175,3 +175,6 @@ export function withBarWrong({ kind, notes }: Track, random: () => number): { ba
   }
   return undefined;
 }
+
+export const withDrumMoved = (notes: readonly Note[], pitch: number, quarters: number): Note[] =>
+  notes.map((note) => (note.pitch === pitch ? { ...note, quarter: note.quarter + quarters } : note));

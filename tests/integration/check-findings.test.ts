@@ -7,6 +7,7 @@ import { edited, relabelled } from '../../bench/trials/faults.js';
 import {
   resized,
   restruck,
+  withDrumMoved,
   withLateStrokes,
   withMutedStrokes,
   withoutBackbeat,
@@ -66,6 +67,9 @@ test.for([
     each((notes) => withoutCymbalsOn(notes, 'snare')),
     /strokes where it is not written/,
   ],
+  ['a pedal hat beside an open one', 'kits/2-140-grunge', 'stem', each(withPedalOnSnares), /hidden by other drums/],
+  ['its open hats late', 'drums/speedmetal', 'stem', each((notes) => withDrumMoved(notes, 46, 0.25)), /wrong place/],
+  ['its crashes late', 'kits/2-079-hard-rock', 'stem', each((notes) => withDrumMoved(notes, 49, 0.25)), /wrong place/],
   ["one bar's backbeat left out", 'drums/rock', 'stem', each(withoutBackbeat), /snare: Many of its notes in bar 3/],
   ['held notes as eighths', 'rhythm/00-rock1-130-a', 'amp', each((notes) => restruck(notes, 0.5)), /not struck again/],
   ['notes a sixteenth late', 'rhythm/00-rock1-130-a', 'amp', each(withLateStrokes), /rhythm may be written wrong/],

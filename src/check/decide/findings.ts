@@ -31,6 +31,8 @@ export function describeFinding(finding: Finding, where: string): string {
       return `${count} of its notes are hidden by other drums, in ${where}. Listen to them with reharm serve.`;
     case 'habit':
       return `${count} of its notes ${count === 1 ? 'is' : 'are'} in doubt, in ${where}. This drum may be misnamed there, or not played at all. Listen with reharm serve.`;
+    case 'misplaced':
+      return `${count} of its notes ${count === 1 ? 'is' : 'are'} hardly heard, in ${where}, and this drum sounds on other strokes. They may be written in the wrong place.`;
     case 'unstruck':
       return `${count} of its notes have no stroke of their own, in ${where}. They may be written late, where the drum only rings on.`;
     case 'held':

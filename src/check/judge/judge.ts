@@ -52,6 +52,7 @@ export type Finding = { readonly notes: readonly number[] } & (
         | 'closed'
         | 'hidden'
         | 'habit'
+        | 'misplaced'
         | 'unstruck'
         | 'held'
         | 'unrolled'

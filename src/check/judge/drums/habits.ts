@@ -18,7 +18,7 @@ export interface Weighed {
   readonly habit: number;
 }
 
-const { likely, possible, leastNotes, ofKit, omitted } = METHOD.drums.habits;
+const { likely, possible, leastNotes, ofKit, omitted, misplaced } = METHOD.drums.habits;
 
 export function weigh(questions: readonly Question[], presences: readonly number[]): Weighed[] {
   const habits = presencesOf(habitCluesOf(questions), shippedWeights('drum-habits'));
@@ -33,11 +33,27 @@ const manyIn = (scene: Scene): number => Math.max(leastNotes, ofKit * hitsIn(sce
 /** Many disputes speak for themselves. */
 const isUnspoken = (scene: Scene, found: readonly Weighed[]): boolean => count(found, isDisputed) < manyIn(scene);
 
+function inLane(kind: 'habit' | 'misplaced', found: readonly Weighed[], own: LaneId): Finding[] {
+  const notes = found.flatMap(({ question: { lane, note = [] } }) => (sameLane(lane, own) ? note : []));
+  return notes.length ? [{ kind, notes }] : [];
+}
+
 /** `family` holds the questions about all of one drum's lanes. These are the notes of `own`, which is one of them. */
 export function habitualNotes(scene: Scene, family: readonly Weighed[], own: LaneId): Finding[] {
   const found = family.filter(({ question, habit }) => question.note !== undefined && habit >= likely);
-  const notes = found.flatMap(({ question: { lane, note = [] } }) => (sameLane(lane, own) ? note : []));
-  return notes.length && found.length >= manyIn(scene) && isUnspoken(scene, found) ? [{ kind: 'habit', notes }] : [];
+  return found.length >= manyIn(scene) && isUnspoken(scene, found) ? inLane('habit', found, own) : [];
+}
+
+/** A listener may be deaf to a new kit's drum, or imagine it. It seldom does both, as it does when the drum is misplaced. */
+export function misplacedNotes(scene: Scene, family: readonly Weighed[], own: LaneId): Finding[] {
+  const passed = family.filter((weighed) => !isDisputed(weighed));
+  const faint = passed.filter(
+    ({ question: { note, activation, causes } }) =>
+      note !== undefined && activation < misplaced.faint && !causes.includes('soft'),
+  );
+  const plain = count(passed, ({ question }) => question.note === undefined && question.activation > misplaced.plain);
+  const isMany = Math.min(faint.length, plain) >= Math.max(misplaced.leastNotes, misplaced.ofKit * hitsIn(scene));
+  return isMany ? inLane('misplaced', faint, own) : [];
 }
 
 /** A right tab has next to no such strokes, so even faint doubts about them add up. */

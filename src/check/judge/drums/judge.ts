@@ -10,7 +10,7 @@ import { METHOD } from '../../method.js';
 import type { Examination, Judge, LaneSurvey, Question, Setting } from '../judge.js';
 import { FamilyClues } from './clues.js';
 import { eventsOf, has, isHidden, isMasked } from './events.js';
-import { habitualNotes, habitualOmissions, hiddenNotes, type Weighed, weigh } from './habits.js';
+import { habitualNotes, habitualOmissions, hiddenNotes, misplacedNotes, type Weighed, weigh } from './habits.js';
 import { CYMBALS, FAMILIES, KIT } from './kit.js';
 import { learnKit } from './learn.js';
 import { probabilityAt, type Scene, sceneOf } from './scene.js';
@@ -63,7 +63,11 @@ function surveyFamily(
     const habits = weighed.flatMap(({ question, habit }) =>
       question.note !== undefined && sameLane(question.lane, lane) ? habit : [],
     );
-    const named = [...surveyDrum(scene, family, struck[i]), ...hiddenNotes(scene, family, struck[i], habits)];
+    const named = [
+      ...surveyDrum(scene, family, struck[i]),
+      ...misplacedNotes(scene, weighed, lane),
+      ...hiddenNotes(scene, family, struck[i], habits),
+    ];
     const findings = [
       ...(named.length ? named : habitualNotes(scene, weighed, lane)),
       ...(lane === busiest ? omissions : []),
