@@ -83,7 +83,7 @@ export const METHOD = {
       possible: { ofDrum: 0.06, ofLane: 0.18 },
       /** Or when its unwritten strokes, each from this activation and this probability of a habit, add up to so many. */
       omitted: { activation: 0.4, habit: 0.1, least: 1.5, ofKit: 0.02 },
-      /** Or when so many of its notes have a `faint` activation, and as many unwritten strokes a `plain` one. */
+      /** A cymbal is in doubt when so many of its notes have a `faint` activation, and as many unwritten strokes a `plain` one. */
       misplaced: { faint: 0.3, plain: 0.8, leastNotes: 3, ofKit: 0.02 },
     },
   },

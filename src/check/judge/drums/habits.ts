@@ -8,7 +8,6 @@ import { shippedWeights } from '../../weights.js';
 import type { Finding, Question } from '../judge.js';
 import { habitCluesOf, presencesOf } from '../network.js';
 import { has, isAlone, isHidden } from './events.js';
-import { CYMBALS } from './kit.js';
 import { probabilityAt, type Scene } from './scene.js';
 import { hitsIn, type StruckNote } from './survey.js';
 
@@ -44,7 +43,7 @@ export function habitualNotes(scene: Scene, family: readonly Weighed[], own: Lan
   return found.length >= manyIn(scene) && isUnspoken(scene, found) ? inLane('habit', found, own) : [];
 }
 
-/** A listener may be deaf to a new kit's drum, or imagine it. It seldom does both, as it does when the drum is misplaced. */
+/** A listener may be deaf to a new kit's cymbal, or imagine it. It seldom does both, as it does when the cymbal is misplaced. */
 export function misplacedNotes(scene: Scene, family: readonly Weighed[], own: LaneId): Finding[] {
   const passed = family.filter((weighed) => !isDisputed(weighed));
   const faint = passed.filter(
@@ -79,7 +78,6 @@ export function hiddenNotes(
   notes: readonly StruckNote[],
   habits: readonly number[],
 ): Finding[] {
-  if (!CYMBALS.includes(family)) return [];
   const { heardElsewhere, heardShared, share } = METHOD.drums.identity.hidden;
   const heard = ({ event }: StruckNote): number => probabilityAt(scene, event, family);
   const usual = quantile(notes.map(heard), 0.7);

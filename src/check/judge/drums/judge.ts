@@ -63,11 +63,10 @@ function surveyFamily(
     const habits = weighed.flatMap(({ question, habit }) =>
       question.note !== undefined && sameLane(question.lane, lane) ? habit : [],
     );
-    const named = [
-      ...surveyDrum(scene, family, struck[i]),
-      ...misplacedNotes(scene, weighed, lane),
-      ...hiddenNotes(scene, family, struck[i], habits),
-    ];
+    const ofCymbal = CYMBALS.includes(family)
+      ? [...misplacedNotes(scene, weighed, lane), ...hiddenNotes(scene, family, struck[i], habits)]
+      : [];
+    const named = [...surveyDrum(scene, family, struck[i]), ...ofCymbal];
     const findings = [
       ...(named.length ? named : habitualNotes(scene, weighed, lane)),
       ...(lane === busiest ? omissions : []),
