@@ -106,11 +106,9 @@ export function withHatsOnKicks(notes: readonly Note[]): Note[] {
 }
 
 export function withPedalOnSnares(notes: readonly Note[]): Note[] {
-  if (notes.some(({ pitch }) => drumFamily(pitch) === 'hat')) return [...notes];
-  return [
-    ...notes,
-    ...notes.filter(({ pitch }) => drumFamily(pitch) === 'snare').map((note) => ({ ...note, pitch: 44 })),
-  ];
+  const hats = new Set(notes.flatMap(({ pitch, quarter }) => (drumFamily(pitch) === 'hat' ? quarter : [])));
+  const snares = notes.filter(({ pitch, quarter }) => drumFamily(pitch) === 'snare' && !hats.has(quarter));
+  return [...notes, ...snares.map((note) => ({ ...note, pitch: 44, ghost: undefined, velocity: 95 }))];
 }
 
 /** Where the snare plays a plain backbeat, one bar loses it. */

@@ -20,6 +20,9 @@ export type Habit = (planter: Planter, random: Random) => void;
 const sameDrum = (planter: Planter, like: WrittenNote): WrittenNote[] =>
   planter.right(({ pitch }) => drumFamily(pitch) === drumFamily(like.pitch));
 
+export const isWith = (note: WrittenNote, others: readonly WrittenNote[]): boolean =>
+  others.some(({ gridSeconds }) => Math.abs(gridSeconds - note.gridSeconds) < 0.03);
+
 /** Fills a lane up to sixteenths, as a transcriber does who takes a cymbal's ring for strokes. */
 export const padLane: Habit = (planter, random) => {
   const cymbals = planter.right(({ pitch }) => ['hat', 'ride'].includes(drumFamily(pitch)));
@@ -39,6 +42,14 @@ export const addPhantom: Habit = (planter, random) => {
   const strokes =
     random() < 0.5 ? sameDrum(planter, pick(random, planter.written)) : planter.right(() => random() < 0.3);
   for (const note of strokes) planter.add({ ...note, pitch, ghost: false });
+};
+
+/** Toms on other drums' strokes, but not on the kick's: a real one may be lost there, so that teaches a judge to doubt right toms. */
+const addToms: Habit = (planter, random) => {
+  const [toms, kicks] = ['tom', 'kick'].map((family) => planter.right(({ pitch }) => drumFamily(pitch) === family));
+  const [pitch, share] = [pick(random, [41, 43, 45, 48, 50]), pick(random, [0.15, 0.3, 0.6])];
+  for (const note of planter.right(() => toms.length < 4 && random() < share))
+    if (!isWith(note, kicks)) planter.add({ ...note, pitch, ghost: false });
 };
 
 export const delayDrum: Habit = (planter, random) => {
@@ -96,7 +107,8 @@ const none: Habit = () => undefined;
 /** Drafts in a hundred, and how much each counts. A habit that a hard recording can mimic counts for little. */
 const HABITS: Record<'drums' | 'pitched', readonly (readonly [drafts: number, readonly [Habit, weight: number]])[]> = {
   drums: [
-    [66, [none, 1]],
+    [54, [none, 1]],
+    [12, [addToms, 0.4]],
     [7, [padLane, 0.7]],
     [9, [leaveOutDrum, 0.5]],
     [4, [leaveOutPassage, 0.6]],

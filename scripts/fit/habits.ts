@@ -3,7 +3,7 @@ import { KIT } from '../../src/check/judge/drums/kit.js';
 import { KIN } from '../../src/check/listen/networks.js';
 import { type DrumFamily, drumFamily } from '../../src/score/drums.js';
 import { pick, type Random, weighted } from '../synth/random.js';
-import { addPhantom, delayDrum, type Habit, leaveOutDrum, padLane } from './drafts.js';
+import { addPhantom, delayDrum, type Habit, isWith, leaveOutDrum, padLane } from './drafts.js';
 import type { Planter, WrittenNote } from './plant.js';
 
 const [CLOSED_HAT, PEDAL_HAT, OPEN_HAT, COWBELL] = [42, 44, 46, 56];
@@ -11,9 +11,6 @@ const CYMBALS: readonly DrumFamily[] = ['hat', 'ride', 'crash'];
 
 const notesOf = (planter: Planter, families: readonly DrumFamily[]): WrittenNote[] =>
   planter.right(({ pitch }) => families.includes(drumFamily(pitch)));
-
-const isWith = (note: WrittenNote, others: readonly WrittenNote[]): boolean =>
-  others.some(({ gridSeconds }) => Math.abs(gridSeconds - note.gridSeconds) < 0.03);
 
 /** Mostly all of them, and now and then half. */
 const mostOf = (notes: readonly WrittenNote[], random: Random): WrittenNote[] => {

@@ -8,7 +8,7 @@ import { needShared } from '../support/needs.js';
 import { reharm, scratch } from '../support/run.js';
 
 test('a lane that was never played blocks its item, even under a forged record, until it is deleted', async (context) => {
-  const song = needShared(context, 'corpus/drums/speedmetal');
+  const song = needShared(context, 'corpus/drums/rock');
   const cwd = scratch();
   const run = (...args: string[]) => reharm(args, { cwd });
   const json = async (...args: string[]) => JSON.parse((await run(...args, '--json')).stdout);

@@ -59,7 +59,7 @@ export function describeFinding(finding: Finding, where: string): string {
 /** How many notes a lane's reason says cannot be made out. 0 for a reason that is about anything else. */
 export const hiddenNotesIn = (reason: string): number =>
   Number(
-    /^(\d+) of its notes (?:are hidden by other drums|(?:is|are) in doubt|have no stroke of their own)/.exec(
+    /^(\d+) of its notes (?:are hidden by other drums|(?:is|are) (?:in doubt|hardly heard)|have no stroke of their own)/.exec(
       reason,
     )?.[1] ?? 0,
   );
