@@ -143,6 +143,11 @@ const FOR_EVERY_SET: Record<string, Fault> = {
   },
   'two of four tracks emptied': emptied('chorales', 2),
   'one guitar emptied': emptied('band', 1),
+  'four bars of the lead guitar left out': ({ score }) => {
+    const lead = score.tracks.findIndex(({ name }) => name === 'Lead Guitar');
+    const wrong = inPart(score, lead, (notes) => notes.filter(({ bar }) => bar < 5 || bar > 8));
+    return ifWrongBy(ALLOWED_SHARE, score, wrong);
+  },
   'ride as crash': drumsAs({ 51: 49, 53: 49, 59: 49 }),
   'hat as cowbell': drumsAs({ 42: 56, 44: 56, 46: 56 }),
   'hat as tambourine': drumsAs({ 42: 54, 44: 54, 46: 54 }),

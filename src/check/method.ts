@@ -64,7 +64,7 @@ export const METHOD = {
       leastOwn: 0.12,
       otherLead: 1.5,
       /** Hats are open, or closed, past these shares of the hat's probability. Either share of notes puts the lane in doubt. */
-      articulation: { open: 0.6, openInHiss: 0.85, closed: 0.2, leastNotes: 4, ofLane: 0.7, ofKit: 0.07 },
+      articulation: { open: 0.6, openInHiss: 0.85, closed: 0.2, leastNotes: 4, ofLane: 0.7, ofKit: 0.055 },
       /** A cymbal is heard on another drum's stroke from this probability, and this share of its usual one. */
       leftOut: { heard: 0.6, ofUsual: 0.8, leastNotes: 4, ofKit: 0.06 },
       /** Part of a lane is another cymbal where that one is heard from this probability. */
@@ -142,7 +142,13 @@ export const METHOD = {
       ofNotes: 0.04,
     },
     /** With this many clear starts unexplained for each written note, there is a part that the score lacks. On a stem, fewer are just unwritten notes. */
-    otherPlayers: { clearStart: 0.7, inMix: 0.08, onStem: 0.3 },
+    otherPlayers: {
+      clearStart: 0.7,
+      inMix: 0.08,
+      onStem: 0.3,
+      /** Fewer will do when they are plainer, and lie in one long rest of a track. */
+      inRests: { plainStart: 0.9, leastSeconds: 2.5, leastNotes: 4, perSecond: 0.5 },
+    },
   },
 
   judge: {
@@ -153,6 +159,8 @@ export const METHOD = {
     leastInstead: 0.3,
     /** A note that is played this near where it is written has been moved. */
     mostMoveSeconds: 0.3,
+    /** A cymbal that sounds like another is played, so it is not to be removed. Which one it is takes an ear. */
+    renamed: 0.5,
   },
 
   /**
@@ -227,9 +235,14 @@ export const METHOD = {
     clearlyBetter: 1.15,
     /** Chance, and the controls, are measured on the song and this much either side. */
     marginSeconds: 10,
-    /** A missing bar is moved in from an end for this gain, and could lie wherever the gain is within this of the best. */
+    /** A missing bar is moved in from an end for this gain, and could lie wherever the gain is within this of the best, and a little more for each bar away. */
     leastMoveGain: 0.5,
     latitudeGain: 1,
+    latitudePerBar: 0.3,
+    /** An anchor in whole seconds may be rounded or cut short. It moves this far, to where so many steps either side fit best. */
+    rough: { earlySeconds: 0.5, lateSeconds: 1, steps: 6 },
+    /** An anchor is in doubt when the bars that it moves by over so many frames lose this much lead in all. */
+    contested: { frames: 4, leastLead: 0.2 },
     /** A stem is late, or early, when it fits this much better moved by an offset in this range. */
     offsetLead: 1.6,
     leastOffsetSeconds: 0.08,

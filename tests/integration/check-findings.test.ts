@@ -17,6 +17,7 @@ import {
 import { allTakes } from '../../bench/trials/takes.js';
 import { perform } from '../../scripts/synth/perform.js';
 import { render, wavFile } from '../../scripts/synth/render.js';
+import { correctionsOf } from '../../src/disputes/disputes.js';
 import { needProgram, needShared } from '../support/needs.js';
 import { scratch } from '../support/run.js';
 import { barsOf, checked, drumBar, songOf } from '../support/takes.js';
@@ -68,6 +69,23 @@ test.for([
     /strokes where it is not written/,
   ],
   ['a pedal hat beside an open one', 'kits/2-140-grunge', 'stem', each(withPedalOnSnares), /hidden by other drums/],
+  [
+    'its few open hats closed',
+    'kits/2-136-disco',
+    'stem',
+    (score) => relabelled(score, { 46: 42 }),
+    /like an open hat/,
+  ],
+  [
+    'four bars of its solo left out',
+    'band/00-rock1-130-a',
+    'mix',
+    (score) =>
+      edited(score, (notes, track) =>
+        notes.filter(({ bar }) => score.tracks[track].name !== 'Lead Guitar' || bar < 5 || bar > 8),
+      ),
+    /Lead Guitar: .* while it rests, in bars 5–8/,
+  ],
   ['its open hats late', 'drums/speedmetal', 'stem', each((notes) => withDrumMoved(notes, 46, 0.25)), /wrong place/],
   ['its crashes late', 'kits/2-079-hard-rock', 'stem', each((notes) => withDrumMoved(notes, 49, 0.25)), /wrong place/],
   ["one bar's backbeat left out", 'drums/rock', 'stem', each(withoutBackbeat), /snare: Many of its notes in bar 3/],
@@ -114,4 +132,12 @@ test.for([
   const { verdict, reasons } = await checked(relabelled(score, { [RIDE]: pitch }), stems);
   expect(verdict).not.toBe('supported');
   expect(reasons).toContainEqual(expect.stringMatching(reason));
+});
+
+test('real hats that are written as a tambourine are to be renamed by ear, and not removed', async (context) => {
+  const { score, file } = await realTake(context, 'drums/hendrix', 'stem');
+  const corrections = correctionsOf(await checked(relabelled(score, { 42: 54 }), audioOf(file)));
+  const edits = corrections.flatMap((own) => own.edits.map((edit) => ({ ...edit, isSure: own.confidence >= 0.9 })));
+  expect(edits.length).toBeGreaterThan(8);
+  for (const edit of edits) expect(edit).toMatchObject({ op: 'repitch', pitch: 54, to: 42, isSure: false });
 });

@@ -2,22 +2,26 @@
 import { align, type Path } from '../../dsp/align.js';
 import { type Matrix, matrix, rowOf } from '../../dsp/matrix.js';
 import type { FrameSpan, Step } from '../../dsp/trellis.js';
-import { sumOf } from '../../stats.js';
-import { cropped, moved } from './fit.js';
+import { bestOf, groupBy, range, sum, sumOf } from '../../stats.js';
+import { METHOD } from '../method.js';
+import { cropped, type Gauge, moved, type Placing } from './fit.js';
 import type { ScoreStep } from './steps.js';
 
 export interface Pin {
   readonly bar: number;
   readonly frame: number;
+  /** Whether its time was given only to the second, so that the bar may start a little before or after. */
+  readonly isRough: boolean;
 }
 
 /** Reaching a pin earns more than any stretch of music could. */
 const PIN_WEIGHT = 500;
+const { framesPerSecond, rough, contested } = METHOD.clock;
 
 function alignPart(
   gains: Matrix,
   steps: readonly Step[],
-  [start, end]: readonly (Pin | undefined)[],
+  [start, end]: readonly (Pick<Pin, 'frame'> | undefined)[],
   windowFrames: number,
 ): Path {
   if (!steps.length) return { value: 0, spans: [] };
@@ -38,13 +42,38 @@ function alignPart(
   return { value: value - PIN_WEIGHT * [start, end].filter(Boolean).length, spans: moved(spans, frames.from) };
 }
 
+/** The frame near a rough pin at which the steps on both sides of it fit best. It stays clear of its neighbours. */
+function settled(gains: Matrix, steps: readonly ScoreStep[], pins: readonly Pin[], index: number): Pin {
+  const [pin, cut] = [pins[index], steps.findIndex(({ bar }) => bar === pins[index].bar)];
+  if (!pin.isRough) return pin;
+  const [before, after] = [steps.slice(Math.max(0, cut - rough.steps), cut), steps.slice(cut, cut + rough.steps)];
+  const [early, late] = [rough.earlySeconds, rough.lateSeconds].map((seconds) => seconds * framesPerSecond);
+  const [first, last] = [
+    Math.max(0, pin.frame - early, Math.ceil(((pins[index - 1]?.frame ?? -Infinity) + pin.frame) / 2) + 1),
+    Math.min(
+      gains.columns - 1,
+      pin.frame + late,
+      Math.floor(((pins[index + 1]?.frame ?? Infinity) + pin.frame) / 2) - 1,
+    ),
+  ];
+  const reach = (own: readonly Step[]): number => Math.ceil(2 * sumOf(own, ({ frames }) => frames));
+  const from = Math.max(0, first - reach(before));
+  const near = cropped(gains, { from, to: Math.min(gains.columns, last + reach(after) + 1) });
+  const worthAt = (frame: number): number =>
+    alignPart(near, before, [undefined, { frame: frame - from }], near.columns).value +
+    alignPart(near, after, [{ frame: frame - from }, undefined], near.columns).value;
+  const best = bestOf([pin.frame, ...range(Math.max(0, last - first + 1)).map((i) => first + i)], worthAt);
+  return worthAt(best) > worthAt(pin.frame) + METHOD.clock.leastMoveGain ? { ...pin, frame: best } : pin;
+}
+
 /** As `align`, with each pinned bar starting at its frame. The pins are in order, and their bars are among the steps. */
 export function alignPinned(
   gains: Matrix,
   steps: readonly ScoreStep[],
-  pins: readonly Pin[],
+  given: readonly Pin[],
   windowFrames: number,
 ): Path {
+  const pins = given.map((_, i) => settled(gains, steps, given, i));
   const cuts = [0, ...pins.map(({ bar }) => steps.findIndex((step) => step.bar === bar)), steps.length];
   const parts = cuts
     .slice(1)
@@ -53,4 +82,50 @@ export function alignPinned(
     value: sumOf(parts, ({ value }) => value),
     spans: parts.flatMap(({ spans }): readonly (FrameSpan | undefined)[] => spans),
   };
+}
+
+/** Where the notes fit far better without some anchors. */
+export interface Contest {
+  /** The bars that those anchors have moved. */
+  readonly bars: readonly number[];
+  /** Where each of their own bars would start. */
+  readonly starts: readonly { readonly bar: number; readonly seconds: number }[];
+}
+
+interface Placed {
+  readonly steps: readonly ScoreStep[];
+  readonly spans: Placing;
+}
+
+function barsIn(gauge: Gauge, { steps, spans }: Placed): Map<number, { frames: number[]; lead: number }> {
+  const bars = [...groupBy([...steps.keys()], (i) => steps[i].bar)].map(([bar, own]) => {
+    const placed = own.map((i) => spans[i]);
+    const frames = [placed[0]?.from ?? -Infinity, placed.at(-1)?.to ?? -Infinity];
+    return [
+      bar,
+      {
+        frames,
+        lead: gauge.leadOf(
+          own.map((i) => steps[i]),
+          placed,
+        ),
+      },
+    ] as const;
+  });
+  return new Map(bars);
+}
+
+/** A wrong anchor would turn right notes into disputes. One that only picks another playing of the song loses nothing. */
+export function contestOf(gauge: Gauge, pinned: Placed, free: Placed, pins: readonly Pin[]): Contest | undefined {
+  const [own, rival] = [barsIn(gauge, pinned), barsIn(gauge, free)];
+  const isMoved = (bar: number, edge: number): boolean =>
+    Math.abs((own.get(bar)?.frames[edge] ?? 0) - (rival.get(bar)?.frames[edge] ?? Number.NaN)) > contested.frames;
+  const bars = [...own.keys()].filter((bar) => isMoved(bar, 0) || isMoved(bar, 1));
+  const [kept, offered] = [own, rival].map((placed) => sum(bars.map((bar) => placed.get(bar)?.lead ?? 0)));
+  const starts = pins.flatMap(({ bar }) => {
+    const seconds = (rival.get(bar)?.frames[0] ?? -Infinity) / framesPerSecond;
+    return isMoved(bar, 0) && seconds >= 0 ? [{ bar, seconds }] : [];
+  });
+  const isBetter = offered > Math.max(kept + contested.leastLead, METHOD.clock.clearlyBetter * kept);
+  return isBetter && starts.length ? { bars, starts } : undefined;
 }

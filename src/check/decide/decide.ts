@@ -141,7 +141,9 @@ export function decide(given: Measurements): Decision {
     gaps,
     objections,
   };
-  const { verdict, reasons } = decideRecord(whole);
+  const { verdict, reasons: found } = decideRecord(whole);
+  const leading = remarks.flatMap(({ text, leads }) => (leads && found.includes(text) ? [text] : []));
+  const reasons = [...new Set([...leading, ...found])];
 
   return {
     verdict,

@@ -1,7 +1,11 @@
 // What a judge's findings about a whole lane mean for its verdict, in words.
+
+import type { DrumFamily } from '../../score/drums.js';
 import { intervalWords } from '../../score/spelling.js';
 import { plural } from '../../words.js';
 import type { Finding } from '../judge/judge.js';
+
+const familyName = (family: DrumFamily): string => (family === 'percussion' ? 'cowbell or tambourine' : family);
 
 /** `where` names the finding's bars. */
 export function describeFinding(finding: Finding, where: string): string {
@@ -22,7 +26,7 @@ export function describeFinding(finding: Finding, where: string): string {
     case 'doubles':
       return `It plays the same notes as ${finding.track}, on the same audio, in ${where}. Its own stem would show whether both play.`;
     case 'other-drum':
-      return `Its hits ${finding.family ? `sound more like a ${finding.family === 'percussion' ? 'cowbell or tambourine' : finding.family}` : 'do not sound like this drum'}, in ${where}.`;
+      return `Its hits ${finding.family ? `sound more like a ${familyName(finding.family)}` : 'do not sound like this drum'}, in ${where}.`;
     case 'open':
       return `${count} of its hits ring on like an open hat, in ${where}.`;
     case 'closed':
@@ -46,11 +50,13 @@ export function describeFinding(finding: Finding, where: string): string {
     case 'echo':
       return `${finding.seconds.length} of its notes sound again, more quietly, ${Math.round(1000 * finding.delaySeconds)} ms later, in ${where}. If that is a delay pedal, do not write them.`;
     case 'left-out':
-      return `It seems to sound on ${finding.seconds.length} strokes where it is not written, in ${where}.`;
+      return `A ${familyName(finding.family)} seems to sound on ${finding.seconds.length} strokes where it is not written, in ${where}.`;
     case 'struck-again':
       return `Its held notes are struck again ${finding.seconds.length} times, in ${where}. They may be repeated notes.`;
     case 'unwritten-drum':
       return `${finding.seconds.length} strokes sound like this drum, which the score never uses, in ${where}.`;
+    case 'in-rests':
+      return `${finding.seconds.length} notes that no track has are played while it rests, in ${where}. Its own stem would show whether they are its own.`;
     case 'other-players':
       return `The audio holds ${finding.seconds.length} notes that no track has, in ${where}. Write that part, give stems, or name the lanes to judge with --lane.`;
   }

@@ -56,10 +56,11 @@ function extraBars(bars: readonly Bar[], clock: Clock, heard: readonly Heard[], 
     const certain =
       isSkipped ||
       (isFull && shareOf(own, (note) => note.status === 'absent' && 1 - note.presence >= METHOD.notes.sure) > 0.6);
+    const isInside = !isUnplaced && own[0].quarter > first && own.every(({ quarter }) => quarter < last);
     const [span, before] = [spanOf(bars[number - 1], clock), gaps.at(-1)];
     if (before && before.bar + before.bars === number && before.certain === certain)
-      gaps[gaps.length - 1] = { ...before, bars: before.bars + 1 };
-    else gaps.push({ kind: 'extra', bar: number, bars: 1, seconds: rounded(span.from, 3), certain, span });
+      gaps[gaps.length - 1] = { ...before, bars: before.bars + 1, isInside: before.isInside && isInside };
+    else gaps.push({ kind: 'extra', bar: number, bars: 1, seconds: rounded(span.from, 3), certain, span, isInside });
   }
   return gaps;
 }

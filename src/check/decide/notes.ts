@@ -62,9 +62,13 @@ export function unwrittenNote({ pitch, seconds, endSeconds, presence }: Stray, g
 }
 
 function alternativeTo(
-  { presence, instead }: NoteHearing,
+  { presence, instead, soundsLike }: NoteHearing,
   grid: Grid,
-): Pick<JudgedNote, 'alternative' | 'heardInstead'> {
+): Pick<JudgedNote, 'alternative' | 'heardInstead' | 'cause'> {
+  if (soundsLike !== undefined && (instead?.presence ?? 0) < METHOD.notes.sure) {
+    const alternative = { op: 'repitch', to: soundsLike, confidence: METHOD.judge.renamed } as const;
+    return { cause: 'other-sound', heardInstead: soundsLike, alternative };
+  }
   if (!instead) return { alternative: { op: 'remove', confidence: rounded(1 - presence, 2) } };
   const confidence = rounded(Math.min(1 - presence, instead.presence), 2);
   return instead.isMoved

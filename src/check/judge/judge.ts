@@ -40,6 +40,12 @@ export interface Question {
   readonly group?: string;
 }
 
+/** Notes that seem to be played, but on the drum `pitch`, which is not written there. */
+export interface Renamed {
+  readonly pitch: number;
+  readonly notes: readonly number[];
+}
+
 /** What is amiss with a lane as a whole. `notes` are the indexes of the notes that show it. */
 export type Finding = { readonly notes: readonly number[] } & (
   | {
@@ -60,12 +66,13 @@ export type Finding = { readonly notes: readonly number[] } & (
         | 'off-beat';
     }
   | { readonly kind: 'transposed'; readonly semitones: number; readonly isSure: boolean; readonly confidence: number }
-  | { readonly kind: 'other-drum'; readonly family?: DrumFamily }
+  | { readonly kind: 'other-drum'; readonly family?: DrumFamily; readonly renamed?: Renamed }
   | { readonly kind: 'echo'; readonly delaySeconds: number; readonly seconds: readonly number[] }
   | { readonly kind: 'other-stem'; readonly stem: string }
   | { readonly kind: 'doubles'; readonly track: string }
+  | { readonly kind: 'left-out'; readonly family: DrumFamily; readonly seconds: readonly number[] }
   | {
-      readonly kind: 'other-players' | 'struck-again' | 'unwritten-drum' | 'left-out';
+      readonly kind: 'other-players' | 'in-rests' | 'struck-again' | 'unwritten-drum';
       readonly seconds: readonly number[];
     }
 );

@@ -56,15 +56,15 @@ export function misplacedNotes(scene: Scene, family: readonly Weighed[], own: La
 }
 
 /** A right tab has next to no such strokes, so even faint doubts about them add up. */
-export function habitualOmissions(scene: Scene, family: readonly Weighed[]): Finding[] {
-  const found = family.filter(
+export function habitualOmissions(scene: Scene, family: DrumFamily, weighed: readonly Weighed[]): Finding[] {
+  const found = weighed.filter(
     ({ question, habit }) =>
       question.note === undefined && question.activation > omitted.activation && habit > omitted.habit,
   );
   const expected = sumOf(found, ({ habit }) => habit);
   const isMany = found.length >= leastNotes && expected >= Math.max(omitted.least, omitted.ofKit * hitsIn(scene));
   return isMany && isUnspoken(scene, found)
-    ? [{ kind: 'left-out', notes: [], seconds: found.map(({ question }) => question.seconds) }]
+    ? [{ kind: 'left-out', family, notes: [], seconds: found.map(({ question }) => question.seconds) }]
     : [];
 }
 

@@ -58,7 +58,7 @@ function surveyFamily(
   weighed: readonly Weighed[],
 ): LaneSurvey[] {
   const busiest = bestOf(lanes, (lane) => lane.notes.length);
-  const omissions = [...leftOutCymbal(scene, family), ...habitualOmissions(scene, weighed)].slice(0, 1);
+  const omissions = [...leftOutCymbal(scene, family), ...habitualOmissions(scene, family, weighed)].slice(0, 1);
   return lanes.map((lane, i) => {
     const habits = weighed.flatMap(({ question, habit }) =>
       question.note !== undefined && sameLane(question.lane, lane) ? habit : [],

@@ -1,6 +1,6 @@
 // What can be amiss with a drum lane as a whole. The score teaches the judge what each drum sounds like, so it could
 // teach that a hat is a cowbell. The drum network owes the score nothing, and is asked instead.
-import type { DrumFamily } from '../../../score/drums.js';
+import { DRUM, type DrumFamily } from '../../../score/drums.js';
 import { isSoft } from '../../../score/dynamics.js';
 import { bestOf, clamp, count, mean, median, sumOf } from '../../../stats.js';
 import type { TimedNote } from '../../align/timed.js';
@@ -8,7 +8,7 @@ import { KIN } from '../../listen/networks.js';
 import { METHOD } from '../../method.js';
 import type { Finding } from '../judge.js';
 import { has, isHidden } from './events.js';
-import { CYMBALS, FAMILIES } from './kit.js';
+import { CYMBALS, FAMILIES, KIT } from './kit.js';
 import { probabilityAt, type Scene } from './scene.js';
 
 export interface StruckNote {
@@ -20,13 +20,20 @@ export interface StruckNote {
   readonly event: number;
 }
 
-const [CLOSED_HAT, OPEN_HAT] = [42, 46];
+const { hat: CLOSED_HAT, openHat: OPEN_HAT } = DRUM;
 const TIMEKEEPERS: readonly DrumFamily[] = ['hat', 'ride'];
 /** The network says "hat" of any cymbal that it is unsure of, so only these names count against a passage. */
 const RINGING: readonly DrumFamily[] = ['ride', 'crash'];
 const { leastNotes, leastShare, leastOwn, otherLead, articulation, leftOut, besideKin } = METHOD.drums.identity;
 
 export const hitsIn = ({ events }: Scene): number => sumOf(events, ({ hits }) => hits.length);
+
+function soundingLike(scene: Scene, family: DrumFamily, rival: DrumFamily, notes: readonly StruckNote[]): Finding {
+  const bare = notes.filter(({ written }) => !has(scene.events[written], rival)).map(({ index }) => index);
+  const isCymbal = CYMBALS.includes(family) && CYMBALS.includes(rival);
+  const renamed = isCymbal ? { pitch: KIT[rival].midi, notes: bare } : undefined;
+  return { kind: 'other-drum', family: rival, renamed, notes: notes.map(({ index }) => index) };
+}
 
 function otherDrum(scene: Scene, family: DrumFamily, notes: readonly StruckNote[]): Finding[] {
   const firm = notes.filter(({ note, event }) => !isSoft(note) && scene.events[event].strength > 0);
@@ -52,13 +59,9 @@ function otherDrum(scene: Scene, family: DrumFamily, notes: readonly StruckNote[
       ? [{ kind: 'hidden', notes: firm.map(({ index }) => index) }]
       : [];
   if (!(isRival || heardAs(family) < leastOwn)) return [];
-  return [
-    {
-      kind: 'other-drum',
-      family: heardAs(rival) > leastOwn ? rival : undefined,
-      notes: firm.map(({ index }) => index),
-    },
-  ];
+  return heardAs(rival) > leastOwn
+    ? [soundingLike(scene, family, rival, firm)]
+    : [{ kind: 'other-drum', notes: firm.map(({ index }) => index) }];
 }
 
 function otherArticulation(scene: Scene, notes: readonly StruckNote[]): Finding[] {
@@ -90,7 +93,7 @@ function otherCymbal(scene: Scene, family: DrumFamily, notes: readonly StruckNot
           Math.max(METHOD.drums.identity.otherCymbal, otherLead * probabilityAt(scene, event, family)),
     );
     const isMany = misnamed.length >= leastNotes && misnamed.length > METHOD.verdict.disputed * hitsIn(scene);
-    return isMany ? [{ kind: 'other-drum', family: rival, notes: misnamed.map(({ index }) => index) }] : [];
+    return isMany ? [soundingLike(scene, family, rival, misnamed)] : [];
   });
 }
 
@@ -133,7 +136,7 @@ export function leftOutCymbal(scene: Scene, family: DrumFamily): Finding[] {
     ({ hits }, i) => hits.length && heard[i] > least && !hits.some((hit) => CYMBALS.includes(hit.family)),
   );
   const isMany = strokes.length >= Math.max(leftOut.leastNotes, leftOut.ofKit * hitsIn(scene));
-  return isMany ? [{ kind: 'left-out', notes: [], seconds: strokes.map(({ seconds }) => seconds) }] : [];
+  return isMany ? [{ kind: 'left-out', family, notes: [], seconds: strokes.map(({ seconds }) => seconds) }] : [];
 }
 
 export function surveyDrum(scene: Scene, family: DrumFamily, notes: readonly StruckNote[]): Finding[] {

@@ -101,20 +101,36 @@ function straysByLane(scene: Scene, lanes: readonly PlacedLane[]): Start[][] {
   return strays;
 }
 
+function isOnInstrument({ features }: Scene, start: Start): boolean {
+  const body = bodyOf({ ...start, endSeconds: start.seconds + 0.25 });
+  const [played, sung] = [STARTS.any, STARTS.voice].map((channel) => soundingOf(features, start.pitch, channel, body));
+  return played > 0.5 && sung < 0.5;
+}
+
 /** Clear notes that no track has, and that are not sung. */
 function otherPlayers(scene: Scene, starts: Starts, lanes: readonly PlacedLane[]): Finding[] {
   const { clearStart, inMix, onStem } = METHOD.pitch.otherPlayers;
   const share = scene.isOwnStem ? onStem : inMix;
   const notes = unexplained(scene, starts, clearStart).filter((start) => {
-    const body = bodyOf({ ...start, endSeconds: start.seconds + 0.25 });
-    const [played, sung] = [STARTS.any, STARTS.voice].map((channel) =>
-      soundingOf(scene.features, start.pitch, channel, body),
-    );
     const isOvertone = [0, ...PARTIALS].some((step) => isSounding(scene.written, start.pitch - step, start.seconds));
-    return played > 0.5 && sung < 0.5 && !isOvertone;
+    return isOnInstrument(scene, start) && !isOvertone;
   });
   const isMany = notes.length > Math.max(METHOD.density.deafNotes, share * sumOf(lanes, ({ placed }) => placed.length));
   return isMany ? [{ kind: 'other-players', notes: [], seconds: notes.map(({ seconds }) => seconds) }] : [];
+}
+
+/** Among other tracks, a passage that one of them lacks leaves few disputes. Its plainest notes still crowd into that rest. */
+function playedInRests(scene: Scene, { placed, starts, player }: PlacedLane): Finding[] {
+  const { plainStart, leastSeconds, leastNotes, perSecond } = METHOD.pitch.otherPlayers.inRests;
+  const plain =
+    player === 'any' ? unexplained(scene, starts, plainStart).filter((own) => isOnInstrument(scene, own)) : [];
+  const times = plain.map(({ seconds }) => seconds).sort((a, b) => a - b);
+  const seconds = placed.slice(1).flatMap(({ note }, i) => {
+    const [from, to] = [placed[i].note.endSeconds, note.seconds];
+    const inside = to - from > leastSeconds ? times.slice(firstAtLeast(times, from), firstAtLeast(times, to)) : [];
+    return inside.length >= Math.max(leastNotes, perSecond * (to - from)) ? inside : [];
+  });
+  return seconds.length ? [{ kind: 'in-rests', notes: [], seconds }] : [];
 }
 
 function examine(
@@ -189,7 +205,12 @@ function examine(
   function survey(): LaneSurvey[] {
     const others = seeksOtherPlayers ? otherPlayers(scene, startsFor('any'), placedLanes) : [];
     return lanes
-      .flatMap((lane, i) => (lane.judged ? [surveyLane(scene, lane, placedLanes[i], lanes, echoes[i])] : []))
+      .flatMap((lane, i) => {
+        if (!lane.judged) return [];
+        const own = surveyLane(scene, lane, placedLanes[i], lanes, echoes[i]);
+        const rests = seeksOtherPlayers && lanes.length > 1 ? playedInRests(scene, placedLanes[i]) : [];
+        return [{ ...own, findings: [...own.findings, ...rests] }];
+      })
       .map((own, i) => (i ? own : { ...own, findings: [...own.findings, ...others] }));
   }
   return { questions, survey };
