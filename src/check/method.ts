@@ -241,8 +241,8 @@ export const METHOD = {
     latitudePerBar: 0.3,
     /** An anchor in whole seconds may be rounded or cut short. It moves this far, to where so many steps either side fit best. */
     rough: { earlySeconds: 0.5, lateSeconds: 1, steps: 6 },
-    /** An anchor is in doubt when the bars that it moves by over so many frames lose this much lead in all. */
-    contested: { frames: 4, leastLead: 0.2 },
+    /** An anchor is in doubt when the bars that it moves by over so many frames lose this much lead, in all and in one of them. */
+    contested: { frames: 4, leastLead: 0.2, leastInBar: 0.12 },
     /** A stem is late, or early, when it fits this much better moved by an offset in this range. */
     offsetLead: 1.6,
     leastOffsetSeconds: 0.08,

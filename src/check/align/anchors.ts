@@ -4,6 +4,7 @@ import { type Matrix, matrix, rowOf } from '../../dsp/matrix.js';
 import type { FrameSpan, Step } from '../../dsp/trellis.js';
 import { bestOf, groupBy, range, sum, sumOf } from '../../stats.js';
 import { METHOD } from '../method.js';
+import { coveredBy } from './extent.js';
 import { cropped, type Gauge, moved, type Placing } from './fit.js';
 import type { ScoreStep } from './steps.js';
 
@@ -12,6 +13,8 @@ export interface Pin {
   readonly frame: number;
   /** Whether its time was given only to the second, so that the bar may start a little before or after. */
   readonly isRough: boolean;
+  /** Where the bar starts when nothing is pinned. */
+  readonly freeFrame?: number;
 }
 
 /** Reaching a pin earns more than any stretch of music could. */
@@ -42,7 +45,7 @@ function alignPart(
   return { value: value - PIN_WEIGHT * [start, end].filter(Boolean).length, spans: moved(spans, frames.from) };
 }
 
-/** The frame near a rough pin at which the steps on both sides of it fit best. It stays clear of its neighbours. */
+/** Where a rough pin's bar starts unpinned, if that is near, or else where the steps on both sides of it fit best. It stays clear of its neighbours. */
 function settled(gains: Matrix, steps: readonly ScoreStep[], pins: readonly Pin[], index: number): Pin {
   const [pin, cut] = [pins[index], steps.findIndex(({ bar }) => bar === pins[index].bar)];
   if (!pin.isRough) return pin;
@@ -56,6 +59,8 @@ function settled(gains: Matrix, steps: readonly ScoreStep[], pins: readonly Pin[
       Math.floor(((pins[index + 1]?.frame ?? Infinity) + pin.frame) / 2) - 1,
     ),
   ];
+  const { freeFrame = -1 } = pin;
+  if (freeFrame >= first && freeFrame <= last) return { ...pin, frame: freeFrame };
   const reach = (own: readonly Step[]): number => Math.ceil(2 * sumOf(own, ({ frames }) => frames));
   const from = Math.max(0, first - reach(before));
   const near = cropped(gains, { from, to: Math.min(gains.columns, last + reach(after) + 1) });
@@ -115,17 +120,19 @@ function barsIn(gauge: Gauge, { steps, spans }: Placed): Map<number, { frames: n
   return new Map(bars);
 }
 
-/** A wrong anchor would turn right notes into disputes. One that only picks another playing of the song loses nothing. */
+/** A wrong anchor would turn right notes into disputes. One that picks another playing of the song is not wrong. */
 export function contestOf(gauge: Gauge, pinned: Placed, free: Placed, pins: readonly Pin[]): Contest | undefined {
   const [own, rival] = [barsIn(gauge, pinned), barsIn(gauge, free)];
   const isMoved = (bar: number, edge: number): boolean =>
     Math.abs((own.get(bar)?.frames[edge] ?? 0) - (rival.get(bar)?.frames[edge] ?? Number.NaN)) > contested.frames;
   const bars = [...own.keys()].filter((bar) => isMoved(bar, 0) || isMoved(bar, 1));
-  const [kept, offered] = [own, rival].map((placed) => sum(bars.map((bar) => placed.get(bar)?.lead ?? 0)));
+  const losses = bars.map((bar) => (rival.get(bar)?.lead ?? 0) - (own.get(bar)?.lead ?? 0));
   const starts = pins.flatMap(({ bar }) => {
     const seconds = (rival.get(bar)?.frames[0] ?? -Infinity) / framesPerSecond;
     return isMoved(bar, 0) && seconds >= 0 ? [{ bar, seconds }] : [];
   });
-  const isBetter = offered > Math.max(kept + contested.leastLead, METHOD.clock.clearlyBetter * kept);
-  return isBetter && starts.length ? { bars, starts } : undefined;
+  const [here, there] = [coveredBy(pinned), coveredBy(free)];
+  const isSamePlaying = Math.min(here.to, there.to) - Math.max(here.from, there.from) > (here.to - here.from) / 2;
+  const isBetter = sum(losses) > contested.leastLead && losses.some((loss) => loss > contested.leastInBar);
+  return isSamePlaying && isBetter && starts.length ? { bars, starts } : undefined;
 }

@@ -129,7 +129,7 @@ export function locate(timeline: Timeline, voices: readonly Voice[], anchors: re
     shifts: shiftsOf(timeline, gauge, found.steps, final),
     lateSeconds,
     latitudes,
-    contest: pins.length ? contestOf(gauge, found, searchWithin(extent), pins) : undefined,
+    contest: found.free && contestOf(gauge, found, found.free, pins),
     extent,
     guide,
     frames,
