@@ -7,7 +7,7 @@ import { METHOD } from '../../method.js';
 import { shippedWeights } from '../../weights.js';
 import type { Finding, Question } from '../judge.js';
 import { habitCluesOf, presencesOf } from '../network.js';
-import { has, isAlone, isHidden } from './events.js';
+import { type DrumEvent, has, isAlone, isHidden } from './events.js';
 import { probabilityAt, type Scene } from './scene.js';
 import { hitsIn, type StruckNote } from './survey.js';
 
@@ -19,9 +19,15 @@ export interface Weighed {
 
 const { likely, possible, leastNotes, ofKit, omitted, misplaced } = METHOD.drums.habits;
 
-export function weigh(questions: readonly Question[], presences: readonly number[]): Weighed[] {
+const isWritten = ({ hits }: DrumEvent): boolean => hits.length > 0;
+
+/** What sounds before the score's first stroke or after its last, such as a count-in, is no habit of the tab. */
+export function weigh({ events }: Scene, questions: readonly Question[], presences: readonly number[]): Weighed[] {
   const habits = presencesOf(habitCluesOf(questions), shippedWeights('drum-habits'));
-  return questions.map((question, i) => ({ question, presence: presences[i], habit: habits[i] }));
+  const [from, to] = [events.find(isWritten)?.seconds ?? 0, events.findLast(isWritten)?.seconds ?? 0];
+  return questions
+    .map((question, i) => ({ question, presence: presences[i], habit: habits[i] }))
+    .filter(({ question: { note, seconds } }) => note !== undefined || (seconds >= from && seconds <= to));
 }
 
 const isDisputed = ({ question, presence }: Weighed): boolean =>

@@ -136,7 +136,7 @@ function examineFamily(clues: FamilyClues, lanes: readonly TimedLane[], lacking:
     questions,
     survey(presences) {
       return lanes.length
-        ? surveyFamily(scene, family, lanes, struck, weigh(questions, presences))
+        ? surveyFamily(scene, family, lanes, struck, weigh(scene, questions, presences))
         : [{ ...lacking, findings: unwrittenDrum(scene, family) }];
     },
   };
