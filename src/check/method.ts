@@ -146,8 +146,8 @@ export const METHOD = {
       clearStart: 0.7,
       inMix: 0.08,
       onStem: 0.3,
-      /** Fewer will do when they are plainer, and lie in one long rest of a track. */
-      inRests: { plainStart: 0.9, leastSeconds: 2.5, leastNotes: 4, perSecond: 0.5 },
+      /** Fewer will do when they crowd into one long rest of a track. */
+      inRests: { leastSeconds: 2.5, leastNotes: 4, perSecond: 0.75 },
     },
   },
 

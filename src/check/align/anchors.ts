@@ -2,10 +2,9 @@
 import { align, type Path } from '../../dsp/align.js';
 import { type Matrix, matrix, rowOf } from '../../dsp/matrix.js';
 import type { FrameSpan, Step } from '../../dsp/trellis.js';
-import { bestOf, groupBy, range, sum, sumOf } from '../../stats.js';
+import { bestOf, range, sumOf } from '../../stats.js';
 import { METHOD } from '../method.js';
-import { coveredBy } from './extent.js';
-import { cropped, type Gauge, moved, type Placing } from './fit.js';
+import { cropped, moved } from './fit.js';
 import type { ScoreStep } from './steps.js';
 
 export interface Pin {
@@ -19,7 +18,7 @@ export interface Pin {
 
 /** Reaching a pin earns more than any stretch of music could. */
 const PIN_WEIGHT = 500;
-const { framesPerSecond, rough, contested } = METHOD.clock;
+const { framesPerSecond, rough } = METHOD.clock;
 
 function alignPart(
   gains: Matrix,
@@ -45,12 +44,13 @@ function alignPart(
   return { value: value - PIN_WEIGHT * [start, end].filter(Boolean).length, spans: moved(spans, frames.from) };
 }
 
-/** Where a rough pin's bar starts unpinned, if that is near, or else where the steps on both sides of it fit best. It stays clear of its neighbours. */
+/** A rough pin goes where its bar starts unpinned, if that is near, or else where the steps either side fit best. */
 function settled(gains: Matrix, steps: readonly ScoreStep[], pins: readonly Pin[], index: number): Pin {
   const [pin, cut] = [pins[index], steps.findIndex(({ bar }) => bar === pins[index].bar)];
   if (!pin.isRough) return pin;
   const [before, after] = [steps.slice(Math.max(0, cut - rough.steps), cut), steps.slice(cut, cut + rough.steps)];
   const [early, late] = [rough.earlySeconds, rough.lateSeconds].map((seconds) => seconds * framesPerSecond);
+  // It stays clear of its neighbours.
   const [first, last] = [
     Math.max(0, pin.frame - early, Math.ceil(((pins[index - 1]?.frame ?? -Infinity) + pin.frame) / 2) + 1),
     Math.min(
@@ -87,52 +87,4 @@ export function alignPinned(
     value: sumOf(parts, ({ value }) => value),
     spans: parts.flatMap(({ spans }): readonly (FrameSpan | undefined)[] => spans),
   };
-}
-
-/** Where the notes fit far better without some anchors. */
-export interface Contest {
-  /** The bars that those anchors have moved. */
-  readonly bars: readonly number[];
-  /** Where each of their own bars would start. */
-  readonly starts: readonly { readonly bar: number; readonly seconds: number }[];
-}
-
-interface Placed {
-  readonly steps: readonly ScoreStep[];
-  readonly spans: Placing;
-}
-
-function barsIn(gauge: Gauge, { steps, spans }: Placed): Map<number, { frames: number[]; lead: number }> {
-  const bars = [...groupBy([...steps.keys()], (i) => steps[i].bar)].map(([bar, own]) => {
-    const placed = own.map((i) => spans[i]);
-    const frames = [placed[0]?.from ?? -Infinity, placed.at(-1)?.to ?? -Infinity];
-    return [
-      bar,
-      {
-        frames,
-        lead: gauge.leadOf(
-          own.map((i) => steps[i]),
-          placed,
-        ),
-      },
-    ] as const;
-  });
-  return new Map(bars);
-}
-
-/** A wrong anchor would turn right notes into disputes. One that picks another playing of the song is not wrong. */
-export function contestOf(gauge: Gauge, pinned: Placed, free: Placed, pins: readonly Pin[]): Contest | undefined {
-  const [own, rival] = [barsIn(gauge, pinned), barsIn(gauge, free)];
-  const isMoved = (bar: number, edge: number): boolean =>
-    Math.abs((own.get(bar)?.frames[edge] ?? 0) - (rival.get(bar)?.frames[edge] ?? Number.NaN)) > contested.frames;
-  const bars = [...own.keys()].filter((bar) => isMoved(bar, 0) || isMoved(bar, 1));
-  const losses = bars.map((bar) => (rival.get(bar)?.lead ?? 0) - (own.get(bar)?.lead ?? 0));
-  const starts = pins.flatMap(({ bar }) => {
-    const seconds = (rival.get(bar)?.frames[0] ?? -Infinity) / framesPerSecond;
-    return isMoved(bar, 0) && seconds >= 0 ? [{ bar, seconds }] : [];
-  });
-  const [here, there] = [coveredBy(pinned), coveredBy(free)];
-  const isSamePlaying = Math.min(here.to, there.to) - Math.max(here.from, there.from) > (here.to - here.from) / 2;
-  const isBetter = sum(losses) > contested.leastLead && losses.some((loss) => loss > contested.leastInBar);
-  return isSamePlaying && isBetter && starts.length ? { bars, starts } : undefined;
 }
