@@ -1,5 +1,4 @@
 // What a judge's findings about a whole lane mean for its verdict, in words.
-
 import type { DrumFamily } from '../../score/drums.js';
 import { intervalWords } from '../../score/spelling.js';
 import { plural } from '../../words.js';
