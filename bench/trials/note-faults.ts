@@ -176,3 +176,9 @@ export function withBarWrong({ kind, notes }: Track, random: () => number): { ba
 
 export const withDrumMoved = (notes: readonly Note[], pitch: number, quarters: number): Note[] =>
   notes.map((note) => (note.pitch === pitch ? { ...note, quarter: note.quarter + quarters } : note));
+
+export const withBarRaised = (notes: readonly Note[], bar: number, semitones: number): Note[] =>
+  notes.map((note) => (note.bar === bar ? { ...note, pitch: note.pitch + semitones } : note));
+
+export const inLead = (score: Score, edit: (notes: readonly Note[]) => Note[]): Score =>
+  edited(score, (notes, track) => (score.tracks[track].name === 'Lead Guitar' ? edit(notes) : [...notes]));

@@ -7,12 +7,14 @@ import { edited, inPart, raised, relabelled, withBarTimes } from './faults.js';
 import {
   audiblyResized,
   FEWEST_IN_BAR,
+  inLead,
   inPitched,
   notesOf,
   repitched,
   resized,
   restruck,
   tied,
+  withBarRaised,
   withBarWrong,
   withDrumMoved,
   withHatsOnKicks,
@@ -87,6 +89,11 @@ const kitAs =
       edited(score, (notes, track) => (score.tracks[track].kind === 'drums' ? edit(notes) : [...notes])),
     );
 
+const leadAs =
+  (edit: (notes: readonly Note[]) => Note[], share: number = ALLOWED_SHARE): Fault =>
+  ({ score }) =>
+    ifWrongBy(share, score, inLead(score, edit));
+
 const emptied =
   (set: Take['set'], amount: number): Fault =>
   (take, random) => {
@@ -143,11 +150,9 @@ const FOR_EVERY_SET: Record<string, Fault> = {
   },
   'two of four tracks emptied': emptied('chorales', 2),
   'one guitar emptied': emptied('band', 1),
-  'four bars of the lead guitar left out': ({ score }) => {
-    const lead = score.tracks.findIndex(({ name }) => name === 'Lead Guitar');
-    const wrong = inPart(score, lead, (notes) => notes.filter(({ bar }) => bar < 5 || bar > 8));
-    return ifWrongBy(ALLOWED_SHARE, score, wrong);
-  },
+  'four bars of the lead guitar left out': leadAs((notes) => notes.filter(({ bar }) => bar < 5 || bar > 8)),
+  "the lead guitar's repeated notes tied": leadAs(tied),
+  'a bar of the lead guitar an octave up': leadAs((notes) => withBarRaised(notes, 6, 12), 0),
   'ride as crash': drumsAs({ 51: 49, 53: 49, 59: 49 }),
   'hat as cowbell': drumsAs({ 42: 56, 44: 56, 46: 56 }),
   'hat as tambourine': drumsAs({ 42: 54, 44: 54, 46: 54 }),

@@ -115,6 +115,11 @@ export const METHOD = {
     wrongLengths: { ofAll: 0.35, overlapping: { ofAll: 0.04, ofOwn: 0.15 } },
     /** A repeated note is not struck under one probability, and a held one is struck again over another. These shares put a lane in doubt. */
     repeats: { unstruck: 0.25, struck: 0.75, heldShare: 0.35, againShare: 0.05 },
+    /** Where lanes share a file: so many plain starts inside a lane's held notes, or an octave under one bar's notes. */
+    covered: {
+      tied: { plainStart: 0.9, leastNotes: 4, share: 0.08 },
+      octave: { leastStart: 0.5, leastNotes: 3, share: 0.25 },
+    },
     /** A lane is in doubt with this share of repeats that are long enough to show a start, and have next to none. */
     silentRepeats: { start: 0.15, leastSeconds: 0.15, share: 0.04 },
     /** So it is when these shares of its marked notes, and of all, lack a muted stroke's rise in the treble or a roll's second start. */

@@ -5,8 +5,11 @@ import { expect, test } from 'vitest';
 import { rendered, songsOf } from '../../bench/trials/corpus.js';
 import { edited, relabelled } from '../../bench/trials/faults.js';
 import {
+  inLead,
   resized,
   restruck,
+  tied,
+  withBarRaised,
   withDrumMoved,
   withLateStrokes,
   withMutedStrokes,
@@ -80,11 +83,22 @@ test.for([
     'four bars of its solo left out',
     'band/00-rock1-130-a',
     'mix',
-    (score) =>
-      edited(score, (notes, track) =>
-        notes.filter(({ bar }) => score.tracks[track].name !== 'Lead Guitar' || bar < 5 || bar > 8),
-      ),
+    (score) => inLead(score, (notes) => notes.filter(({ bar }) => bar < 5 || bar > 8)),
     /Lead Guitar: .* while it rests, in bars [56]–8/,
+  ],
+  [
+    "its solo's repeats tied",
+    'band/00-rock2-142-d',
+    'mix',
+    (score) => inLead(score, tied),
+    /Lead Guitar: .*struck again/,
+  ],
+  [
+    'a bar of its solo an octave up',
+    'band/00-rock1-130-a',
+    'mix',
+    (score) => inLead(score, (notes) => withBarRaised(notes, 6, 12)),
+    /Lead Guitar: .*an octave lower .* in bar 6/,
   ],
   ['its open hats late', 'drums/speedmetal', 'stem', each((notes) => withDrumMoved(notes, 46, 0.25)), /wrong place/],
   ['its crashes late', 'kits/2-079-hard-rock', 'stem', each((notes) => withDrumMoved(notes, 49, 0.25)), /wrong place/],

@@ -40,6 +40,8 @@ export function describeFinding(finding: Finding, where: string): string {
       return `${count} of its notes have no stroke of their own, in ${where}. They may be written late, where the drum only rings on.`;
     case 'held':
       return `${count} of its repeated notes are not struck again, in ${where}. They may be held notes.`;
+    case 'octave-high':
+      return `${count} of its notes seem to be played an octave lower than they are written, in ${where}. Its own stem would show it.`;
     case 'unrolled':
       return `${count} of its tremolos or trills are struck only once, in ${where}. They may be plain notes.`;
     case 'off-beat':

@@ -61,6 +61,7 @@ export type Finding = { readonly notes: readonly number[] } & (
         | 'misplaced'
         | 'unstruck'
         | 'held'
+        | 'octave-high'
         | 'unrolled'
         | 'unmuted'
         | 'off-beat';

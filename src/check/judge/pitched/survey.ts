@@ -6,6 +6,7 @@ import { STARTS } from '../../listen/networks.js';
 import { METHOD } from '../../method.js';
 import type { Finding, LaneSurvey } from '../judge.js';
 import { type PlacedLane, type Scene, subjectOf } from './clues.js';
+import { barsAnOctaveHigh, tiedUnderOthers } from './covered.js';
 import { type Echo, echoFinding } from './echo.js';
 import { lengthFindings } from './lengths.js';
 import { rhythmFindings } from './rhythm.js';
@@ -139,6 +140,8 @@ export function surveyLane(
   echo?: Echo,
 ): LaneSurvey {
   const { chance, findings } = keyOf(scene, placed);
+  const [alone, isCovered] = [strikeFindings(scene, placed), lanes.length > 1];
+  const strikes = isCovered && !alone.length ? tiedUnderOthers(scene, placed) : alone;
   return {
     track: lane.track,
     chance,
@@ -147,7 +150,8 @@ export function surveyLane(
       ...lengthFindings(scene, placed),
       ...(echo ? [echoFinding(echo)] : []),
       // An echo strikes a held note again too.
-      ...strikeFindings(scene, placed).filter(({ kind }) => !echo || kind !== 'struck-again'),
+      ...strikes.filter(({ kind }) => !echo || kind !== 'struck-again'),
+      ...(isCovered ? barsAnOctaveHigh(scene, placed) : []),
       ...markFindings(scene, placed),
       ...rhythmFindings(placed.placed),
       ...doubling(lane, lanes),
