@@ -60,7 +60,8 @@ function settled(gains: Matrix, steps: readonly ScoreStep[], pins: readonly Pin[
     ),
   ];
   const { freeFrame = -1 } = pin;
-  if (freeFrame >= first && freeFrame <= last) return { ...pin, frame: freeFrame };
+  if (freeFrame >= first && freeFrame <= last)
+    return Math.abs(freeFrame - pin.frame) > 1 ? { ...pin, frame: freeFrame } : pin;
   const reach = (own: readonly Step[]): number => Math.ceil(2 * sumOf(own, ({ frames }) => frames));
   const from = Math.max(0, first - reach(before));
   const near = cropped(gains, { from, to: Math.min(gains.columns, last + reach(after) + 1) });
