@@ -15,14 +15,13 @@ export const spanOf = (bar: Pick<Bar, 'quarter' | 'quarters'>, clock: Clock): Se
   to: clock.secondsAt(bar.quarter + bar.quarters - 1e-4),
 });
 
-/** A bar is anchored where its notes, judged or not, match the audio well above chance, and no doubtful anchor is near. */
+/** A bar is anchored where its notes, judged or not, match the audio well above chance. */
 export function placeBars(
   bars: readonly Bar[],
-  { clock, beats, contest }: Pick<Alignment, 'clock' | 'beats' | 'contest'>,
+  { clock, beats }: Pick<Alignment, 'clock' | 'beats'>,
   heardBars: ReadonlySet<number>,
 ): PlacedBar[] {
   const beatsIn = groupBy(beats, (beat) => beat.bar);
-  const contested = new Set(contest?.bars.flatMap((bar) => [bar - 1, bar, bar + 1]));
   return bars.map(({ number, written, pass, quarter, quarters, meter }) => {
     const { from: seconds, to } = spanOf({ quarter, quarters }, clock);
     const length = to - seconds;
@@ -36,7 +35,7 @@ export function placeBars(
       meter,
       seconds: rounded(seconds, 3),
       bpm: length > 0.01 ? rounded((60 * quarters) / length, 2) : 0,
-      anchored: !contested.has(number) && (heardBars.has(number) || lead > METHOD.clock.anchoringLead),
+      anchored: heardBars.has(number) || lead > METHOD.clock.anchoringLead,
     };
   });
 }
