@@ -110,3 +110,9 @@ export function lessLocalMean(values: Float32Array, reach: number, share: number
     if (i >= reach) total -= values[i - reach];
   }
 }
+
+/** At most `most` of the items, evenly spaced. */
+export function evenSample<T>(items: readonly T[], most: number): T[] {
+  const step = Math.ceil(items.length / most);
+  return items.filter((_, i) => i % step === 0);
+}

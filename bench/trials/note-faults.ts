@@ -106,11 +106,9 @@ export function withHatsOnKicks(notes: readonly Note[]): Note[] {
 }
 
 export function withPedalOnSnares(notes: readonly Note[]): Note[] {
-  if (notes.some(({ pitch }) => drumFamily(pitch) === 'hat')) return [...notes];
-  return [
-    ...notes,
-    ...notes.filter(({ pitch }) => drumFamily(pitch) === 'snare').map((note) => ({ ...note, pitch: 44 })),
-  ];
+  const hats = new Set(notes.flatMap(({ pitch, quarter }) => (drumFamily(pitch) === 'hat' ? quarter : [])));
+  const snares = notes.filter(({ pitch, quarter }) => drumFamily(pitch) === 'snare' && !hats.has(quarter));
+  return [...notes, ...snares.map((note) => ({ ...note, pitch: 44, ghost: undefined, velocity: 95 }))];
 }
 
 /** Where the snare plays a plain backbeat, one bar loses it. */
@@ -175,3 +173,12 @@ export function withBarWrong({ kind, notes }: Track, random: () => number): { ba
   }
   return undefined;
 }
+
+export const withDrumMoved = (notes: readonly Note[], pitch: number, quarters: number): Note[] =>
+  notes.map((note) => (note.pitch === pitch ? { ...note, quarter: note.quarter + quarters } : note));
+
+export const withBarRaised = (notes: readonly Note[], bar: number, semitones: number): Note[] =>
+  notes.map((note) => (note.bar === bar ? { ...note, pitch: note.pitch + semitones } : note));
+
+export const inLead = (score: Score, edit: (notes: readonly Note[]) => Note[]): Score =>
+  edited(score, (notes, track) => (score.tracks[track].name === 'Lead Guitar' ? edit(notes) : [...notes]));

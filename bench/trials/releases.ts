@@ -3,7 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { shuffled } from '../../src/random.js';
-import { sum } from '../../src/stats.js';
+import { barAt } from '../../src/score/time.js';
+import { bestOf, sum } from '../../src/stats.js';
 import { rendered } from './corpus.js';
 import { applause, clicks, INTRO_SECONDS, speech } from './sounds.js';
 import { drawn, isFromSongs, othersLike, randomFor, type Sampling, type Take, unchangedTrial } from './takes.js';
@@ -75,6 +76,20 @@ function introduced(take: Take, folder: string, shared: string): Change[] {
   ];
 }
 
+/** An anchor on the middle note's bar, as a person might give it. */
+function anchored({ score, played, lanes }: Take): Partial<Trial>[] {
+  const bar = barAt(score.bars, played[played.length >> 1].quarter);
+  const [first, last] = [played[0], played[played.length - 1]];
+  const pace = (last.seconds - first.seconds) / (last.quarter - first.quarter);
+  const near = bestOf(played, ({ quarter }) => -Math.abs(quarter - bar.quarter));
+  const seconds = near.seconds + (bar.quarter - near.quarter) * pace;
+  return Object.entries({
+    'an anchor to the second': Math.floor(seconds),
+    'an anchor 0.3 s late': seconds + 0.3,
+    'an anchor a bar late': seconds + bar.quarters * pace,
+  }).map(([kind, at]) => ({ kind, options: () => ({ lanes, anchors: [{ bar: bar.number, seconds: at }] }) }));
+}
+
 function secondsOf({ files }: Take): number {
   const asked = ['-v', 'error', '-show_entries', 'format=duration', '-of', 'csv=p=0'];
   return Math.max(...files.map((file) => Number(execFileSync('ffprobe', [...asked, file], { encoding: 'utf8' }))));
@@ -114,7 +129,7 @@ export function releaseTrials(takes: readonly Take[], folder: string, sampling: 
     const keepingVerdict = [...introduced(take, own, folder), ...inAlbum(take, takes, own, random)];
     return [
       ...(isFromSongs(take) ? [plain] : []),
-      ...filtered(take, own, random).map((change) => ({ ...plain, ...change })),
+      ...[...filtered(take, own, random), ...anchored(take)].map((change) => ({ ...plain, ...change })),
       ...keepingVerdict.map((change) => ({ ...plain, ...change, plain })),
     ];
   });

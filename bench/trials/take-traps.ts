@@ -7,13 +7,16 @@ import { edited, inPart, raised, relabelled, withBarTimes } from './faults.js';
 import {
   audiblyResized,
   FEWEST_IN_BAR,
+  inLead,
   inPitched,
   notesOf,
   repitched,
   resized,
   restruck,
   tied,
+  withBarRaised,
   withBarWrong,
+  withDrumMoved,
   withHatsOnKicks,
   withLateStrokes,
   withMutedStrokes,
@@ -86,6 +89,11 @@ const kitAs =
       edited(score, (notes, track) => (score.tracks[track].kind === 'drums' ? edit(notes) : [...notes])),
     );
 
+const leadAs =
+  (edit: (notes: readonly Note[]) => Note[], share: number = ALLOWED_SHARE): Fault =>
+  ({ score }) =>
+    ifWrongBy(share, score, inLead(score, edit));
+
 const emptied =
   (set: Take['set'], amount: number): Fault =>
   (take, random) => {
@@ -123,6 +131,8 @@ const FOR_EVERY_SET: Record<string, Fault> = {
   'cymbals left out on the snare': kitAs((notes) => withoutCymbalsOn(notes, 'snare')),
   'hats added on the kick': kitAs(withHatsOnKicks),
   'a pedal hat added on the snare': kitAs(withPedalOnSnares),
+  'open hats a sixteenth late': kitAs((notes) => withDrumMoved(notes, 46, 0.25)),
+  'crashes a sixteenth late': kitAs((notes) => withDrumMoved(notes, 49, 0.25)),
   "one bar's backbeat left out": kitAs(withoutBackbeat, 0),
   'ride as hat': drumsAs({ 51: 42, 53: 42, 59: 42 }, CLEAR_SHARE),
   'all lengths halved': lengthsTimes(0.5),
@@ -140,6 +150,9 @@ const FOR_EVERY_SET: Record<string, Fault> = {
   },
   'two of four tracks emptied': emptied('chorales', 2),
   'one guitar emptied': emptied('band', 1),
+  'four bars of the lead guitar left out': leadAs((notes) => notes.filter(({ bar }) => bar < 5 || bar > 8)),
+  "the lead guitar's repeated notes tied": leadAs(tied),
+  'a bar of the lead guitar an octave up': leadAs((notes) => withBarRaised(notes, 6, 12), 0),
   'ride as crash': drumsAs({ 51: 49, 53: 49, 59: 49 }),
   'hat as cowbell': drumsAs({ 42: 56, 44: 56, 46: 56 }),
   'hat as tambourine': drumsAs({ 42: 54, 44: 54, 46: 54 }),

@@ -38,7 +38,7 @@ const drumTakes = (song: Song): Take[] =>
   }));
 
 function choraleTakes(song: Song): Take[] {
-  const notes: { quarter: number; played: number }[] = JSON.parse(readFileSync(song.file('truth.json'), 'utf8')).right
+  const notes: { quarter: number; played?: number }[] = JSON.parse(readFileSync(song.file('truth.json'), 'utf8')).right
     .notes;
   return ['stems', 'mix'].map((name) => ({
     set: 'chorales',
@@ -46,7 +46,7 @@ function choraleTakes(song: Song): Take[] {
     name,
     score: song.score,
     files: choraleFiles(song, name),
-    played: notes.map(({ quarter, played }) => ({ quarter, seconds: played })),
+    played: notes.flatMap(({ quarter, played }) => (played === undefined ? [] : { quarter, seconds: played })),
   }));
 }
 

@@ -18,6 +18,7 @@ import {
   withBarTimes,
   withSlips,
 } from './faults.js';
+import { withDrumMoved } from './note-faults.js';
 import { clicks } from './sounds.js';
 import type { Trial } from './trial.js';
 
@@ -44,11 +45,7 @@ function laneTraps({ score }: Song): Trap[] {
           relabelled(score, { [midi]: other, [other]: midi }),
         ],
       ),
-      [
-        'a lane a sixteenth late',
-        midi,
-        edited(score, (notes) => notes.map((note) => (note.pitch === midi ? late(note, 0.25) : note))),
-      ],
+      ['a lane a sixteenth late', midi, edited(score, (notes) => withDrumMoved(notes, midi, 0.25))],
       ['an instrument left out', midi, edited(score, (notes) => notes.filter((note) => !isFamily(midi)(note)))],
       [
         'a tom that doubles a lane',

@@ -117,9 +117,9 @@ export const arpeggio: Texture = (piece, random) => {
 /** A groove that keeps time on one cymbal, with ghost notes and fills. */
 export const groove: Texture = ({ quarters, quarterSeconds }, random) => {
   const [keeper, every, opens] = [
-    pick(random, [42, 42, 42, 42, 51, 51, 51, 46, 49, 43, 54, 56]),
+    pick(random, [42, 42, 42, 42, 42, 51, 51, 51, 51, 46, 46, 49, 49, 43, 54, 56]),
     pick(random, [1, 2, 2, 4]),
-    pick(random, [0, 0.15]),
+    pick(random, [0, 0, 0.15, 0.4]),
   ];
   const [kicks, ghosts, underSnare, isFree] = [
     between(random, 0.05, 0.3),
@@ -127,7 +127,8 @@ export const groove: Texture = ({ quarters, quarterSeconds }, random) => {
     random() < 0.7,
     random() < 0.25,
   ];
-  const snare = random() < 0.12 ? 37 : 38;
+  const [snare, kickSteps] = [random() < 0.12 ? 37 : 38, pick(random, [4, 8, 16, 16])];
+  const [swing, looseSeconds] = [pick(random, [0, 0, 0, 1 / 6]), between(random, 0.003, 0.012)];
   return range(4 * quarters - 8).flatMap((step) => {
     const isFill = step % 32 > 27 && (step >> 5) % 2 === 0;
     const isSnare = isFree ? random() < 0.2 : step % 8 === 4;
@@ -136,17 +137,17 @@ export const groove: Texture = ({ quarters, quarterSeconds }, random) => {
     const hits = isFill
       ? [pick(random, [38, 41, 43, 45, 48]), random() < 0.2 && pick(random, [36, 44])]
       : [
-          (step % 16 === 0 || (!isSnare && random() < kicks)) && 36,
+          (step % kickSteps === 0 || (!isSnare && random() < kicks)) && 36,
           isSnare && snare,
           isFree && random() < 0.15 && pick(random, [45, 48, 49, 51, 46]),
           isCrash ? 49 : keeps && (keeper === 42 && random() < opens ? 46 : keeper),
           keeper === 51 && step % 8 === 4 && opens > 0 && 44,
         ];
     const isGhost = !isFill && !isSnare && random() < ghosts;
-    const gridSeconds = (1 + step / 4) * quarterSeconds;
+    const gridSeconds = (1 + step / 4 + swing * [0, 0.5, 1, 0.5][step % 4]) * quarterSeconds;
     return [...hits, isGhost && 38].flatMap((pitch, i, all) => {
       if (pitch && all.indexOf(pitch) < i) return [];
-      const seconds = gridSeconds + 0.007 * bell(random);
+      const seconds = gridSeconds + looseSeconds * bell(random);
       const ghost = i === all.length - 1 || (pitch === keeper && every === 1 && step % 2 === 1);
       return pitch ? [{ pitch, gridSeconds, seconds, endSeconds: seconds + 0.1, ghost }] : [];
     });

@@ -1,12 +1,15 @@
 // Ten kits are few enough to learn by heart. So each lesson is bent anew: along frequency, in colour and in contrast.
-import { DRUM_INPUTS, TIMBRE_BANDS, TIMING_BANDS } from '../../src/check/listen/drum-spectra.js';
+import { DRUM_INPUTS, OWN_LEVEL_BYTE, TIMBRE_BANDS, TIMING_BANDS } from '../../src/check/listen/drum-spectra.js';
+import { INPUT_PER_BYTE } from '../../src/dsp/activations.js';
 import { clamp, firstAtLeast, range } from '../../src/stats.js';
 import { bell, between, type Random } from '../synth/random.js';
 
-const BANKS = [TIMBRE_BANDS, TIMING_BANDS, TIMING_BANDS].map((bands) => bands.map(({ hz }) => Math.log2(hz)));
+const BANKS = [TIMBRE_BANDS, TIMING_BANDS, TIMING_BANDS, TIMBRE_BANDS].map((bands) =>
+  bands.map(({ hz }) => Math.log2(hz)),
+);
 /** In the network's units, which are about 36 dB: the level of the loudest band, and how far a band's level may move. */
-const [LOUDEST, COLOUR] = [2.2, 0.13];
-const WARP_OCTAVES = 0.13;
+const [LOUDEST, COLOUR] = [2.2, 0.2];
+const WARP_OCTAVES = 0.2;
 
 /** A smooth random curve over the octaves. */
 function curveOf(random: Random): (octave: number) => number {
@@ -31,11 +34,9 @@ export function disguise(frames: Float32Array, random: Random): void {
       const source = clamp(octave + WARP_OCTAVES * warp(octave), octaves[0], octaves[octaves.length - 1] - 1e-3);
       const below = Math.max(0, firstAtLeast(octaves, source) - 1);
       const share = (source - octaves[below]) / (octaves[below + 1] - octaves[below]);
-      return {
-        from: first + below,
-        share,
-        offset: bank === 2 ? 0 : LOUDEST * (1 - contrast) + gain + COLOUR * colour(octave),
-      };
+      const level = LOUDEST * (1 - contrast) + gain + COLOUR * colour(octave);
+      const offset = [level, level, 0, OWN_LEVEL_BYTE * INPUT_PER_BYTE * (1 - contrast)][bank];
+      return { from: first + below, share, offset };
     });
   });
   const frame = new Float32Array(DRUM_INPUTS);

@@ -11,15 +11,20 @@ export interface Draft {
   readonly unwritten: PlayedNote[];
   /** How much it counts. */
   readonly weight: number;
+  /** Those of both that are wrong by habit, and not by a slip. */
+  readonly habitual: ReadonlySet<WrittenNote | PlayedNote>;
 }
 
-type Habit = (planter: Planter, random: Random) => void;
+export type Habit = (planter: Planter, random: Random) => void;
 
 const sameDrum = (planter: Planter, like: WrittenNote): WrittenNote[] =>
   planter.right(({ pitch }) => drumFamily(pitch) === drumFamily(like.pitch));
 
+export const isWith = (note: WrittenNote, others: readonly WrittenNote[]): boolean =>
+  others.some(({ gridSeconds }) => Math.abs(gridSeconds - note.gridSeconds) < 0.03);
+
 /** Fills a lane up to sixteenths, as a transcriber does who takes a cymbal's ring for strokes. */
-const padLane: Habit = (planter, random) => {
+export const padLane: Habit = (planter, random) => {
   const cymbals = planter.right(({ pitch }) => ['hat', 'ride'].includes(drumFamily(pitch)));
   const like = pick(random, cymbals.length && random() < 0.8 ? cymbals : planter.written);
   const [ghost, until] = [random() < 0.75, random() < 0.7 ? Infinity : between(random, 5, 18)];
@@ -32,18 +37,26 @@ const fillStrokes: Habit = (planter, random) => {
   for (const note of planter.right()) planter.add(planter.at(like, note.gridSeconds));
 };
 
-const addPhantom: Habit = (planter, random) => {
+export const addPhantom: Habit = (planter, random) => {
   const pitch = pick(random, [45, 48, 43, 45, 49, 51, 54]);
   const strokes =
     random() < 0.5 ? sameDrum(planter, pick(random, planter.written)) : planter.right(() => random() < 0.3);
   for (const note of strokes) planter.add({ ...note, pitch, ghost: false });
 };
 
-const delayDrum: Habit = (planter, random) => {
+/** Toms on other drums' strokes, but not on the kick's: a real one may be lost there, so that teaches a judge to doubt right toms. */
+const addToms: Habit = (planter, random) => {
+  const [toms, kicks] = ['tom', 'kick'].map((family) => planter.right(({ pitch }) => drumFamily(pitch) === family));
+  const [pitch, share] = [pick(random, [41, 43, 45, 48, 50]), pick(random, [0.15, 0.3, 0.6])];
+  for (const note of planter.right(() => toms.length < 4 && random() < share))
+    if (!isWith(note, kicks)) planter.add({ ...note, pitch, ghost: false });
+};
+
+export const delayDrum: Habit = (planter, random) => {
   for (const note of sameDrum(planter, pick(random, planter.written))) planter.move(note, 1);
 };
 
-const leaveOutDrum: Habit = (planter, random) => {
+export const leaveOutDrum: Habit = (planter, random) => {
   for (const note of sameDrum(planter, pick(random, planter.written))) planter.remove(note);
 };
 
@@ -94,7 +107,8 @@ const none: Habit = () => undefined;
 /** Drafts in a hundred, and how much each counts. A habit that a hard recording can mimic counts for little. */
 const HABITS: Record<'drums' | 'pitched', readonly (readonly [drafts: number, readonly [Habit, weight: number]])[]> = {
   drums: [
-    [66, [none, 1]],
+    [54, [none, 1]],
+    [12, [addToms, 0.4]],
     [7, [padLane, 0.7]],
     [9, [leaveOutDrum, 0.5]],
     [4, [leaveOutPassage, 0.6]],
@@ -115,12 +129,13 @@ const HABITS: Record<'drums' | 'pitched', readonly (readonly [drafts: number, re
   ],
 };
 
-/** The part as a tab with about one note in ten wrong, on a clock that is a little off. */
-export function draftOf(part: PlayedPart, random: Random): Draft {
+/** The part as a tab with about one note in ten wrong, on a clock that is a little off. With a given habit it has fewer slips. */
+export function draftOf(part: PlayedPart, random: Random, given?: Habit): Draft {
   const [planter, isDrums] = [new Planter(part, random), part.player === 'drums'];
-  planter.slip(pick(random, [0.03, 0.1, 0.1, 0.1, 0.17]));
-  const [habit, weight] = weighted(random, HABITS[isDrums ? 'drums' : 'pitched']);
-  habit(planter, random);
+  planter.slip(pick(random, given ? [0, 0, 0.03, 0.1] : [0.03, 0.1, 0.1, 0.1, 0.17]));
+  const [habit, weight] = given ? [given, 1] : weighted(random, HABITS[isDrums ? 'drums' : 'pitched']);
+  const before = new Set([...planter.written, ...planter.unwritten]);
+  if (planter.written.length) habit(planter, random);
   const [wander, marks] = [
     between(random, 0, isDrums ? 0.006 : 0.3 * part.slackSeconds),
     !isDrums && random() < 0.08 ? 0.3 : 0,
@@ -135,7 +150,12 @@ export function draftOf(part: PlayedPart, random: Random): Draft {
     gridSeconds: note.gridSeconds + offAt(note.gridSeconds),
     endSeconds: note.endSeconds + offAt(note.gridSeconds),
   }));
+  const habitual = new Set([
+    ...written.filter((_, i) => !before.has(planter.written[i])),
+    ...planter.unwritten.filter((note) => !before.has(note)),
+  ]);
   return {
+    habitual,
     written: written.sort((a, b) => a.gridSeconds - b.gridSeconds || a.pitch - b.pitch),
     unwritten: planter.unwritten,
     weight,

@@ -1,5 +1,6 @@
 // A judge's questions about wrong scores of known scenes, with their true answers.
 import type { TimedLane } from '../../src/check/align/timed.js';
+import { CYMBALS } from '../../src/check/judge/drums/kit.js';
 import { JUDGES } from '../../src/check/judge/hear.js';
 import type { Question } from '../../src/check/judge/judge.js';
 import type { Activated, Features } from '../../src/check/listen/features.js';
@@ -9,7 +10,7 @@ import { type DrumFamily, drumFamily } from '../../src/score/drums.js';
 import { laneLabel } from '../../src/score/lanes.js';
 import { bestOf, groupBy } from '../../src/stats.js';
 import type { Random } from '../synth/random.js';
-import { draftOf } from './drafts.js';
+import { draftOf, type Habit } from './drafts.js';
 import { misheard } from './mishear.js';
 import type { WrittenNote } from './plant.js';
 import { featuresOf, type Kind, type Scene } from './scenes.js';
@@ -23,6 +24,8 @@ export interface HeardScene extends Omit<Scene, 'samples'> {
 export interface Example {
   readonly question: Question;
   readonly isPlayed: boolean;
+  /** Whether the score is wrong here by a habit. */
+  readonly isHabitual: boolean;
   readonly weight: number;
 }
 
@@ -62,7 +65,11 @@ function laneOf(track: string, notes: readonly WrittenNote[], seconds: number, m
   return { track, midi, notes: timed, judged: true };
 }
 
-export function examplesOf(scene: HeardScene, kind: Kind, random: Random): Example[] {
+/** A made-up kit's softest cymbal strokes can leave no trace even on its own stem. Nobody would have written those. */
+const isLostInRing = ({ ghost, pitch }: WrittenNote, { hasOnset }: Question): boolean =>
+  Boolean(ghost) && !hasOnset && CYMBALS.includes(drumFamily(pitch));
+
+export function examplesOf(scene: HeardScene, kind: Kind, random: Random, habit?: Habit): Example[] {
   const { features, seconds, pieces } = scene;
   const own = scene.parts.filter(
     ({ player, notes }) => (player === 'drums') === (kind === 'drums') && notes.length >= 8,
@@ -74,7 +81,7 @@ export function examplesOf(scene: HeardScene, kind: Kind, random: Random): Examp
       : own.filter((_, i) => !i || scene.isOwnStem || random() < 0.75);
   if (!own.length) return [];
   const drafts = new Map(
-    parts.map((part, i) => [`${TRACK_NAMES[part.player]} ${i}`, { part, ...draftOf(part, random) }]),
+    parts.map((part, i) => [`${TRACK_NAMES[part.player]} ${i}`, { part, ...draftOf(part, random, habit) }]),
   );
   const writtenIn = new Map<string, readonly WrittenNote[]>();
   const lanes = [...drafts].flatMap(([track, { written }]) =>
@@ -96,7 +103,7 @@ export function examplesOf(scene: HeardScene, kind: Kind, random: Random): Examp
   const { questions } = JUDGES[kind].examine(lanes, misheard(features, random), setting);
 
   const strays = questions.filter(({ note }) => note === undefined);
-  const played = new Set(
+  const played = new Map(
     [...drafts.values()].flatMap(({ unwritten, part }) =>
       unwritten.flatMap((note) => {
         const isSame = ({ pitch }: Question): boolean =>
@@ -104,18 +111,22 @@ export function examplesOf(scene: HeardScene, kind: Kind, random: Random): Examp
         const near = strays.filter(
           (stray) => isSame(stray) && Math.abs(stray.seconds - note.seconds) < 1.2 * part.slackSeconds,
         );
-        return near.length ? [bestOf(near, (stray) => -Math.abs(stray.seconds - note.seconds))] : [];
+        return near.length ? [[bestOf(near, (stray) => -Math.abs(stray.seconds - note.seconds)), note] as const] : [];
       }),
     ),
   );
   return questions
     .filter((question) => question.seconds > EDGE_SECONDS && question.seconds < seconds - EDGE_SECONDS)
-    .map((question) => ({
-      question,
-      weight: Math.min(...[...drafts.values()].map((draft) => draft.weight)),
-      isPlayed:
-        question.note === undefined
-          ? played.has(question)
-          : (writtenIn.get(laneLabel(question.lane))?.[question.note].isPlayed ?? false),
-    }));
+    .flatMap((question) => {
+      const written =
+        question.note === undefined ? undefined : writtenIn.get(laneLabel(question.lane))?.[question.note];
+      if (kind === 'drums' && scene.isOwnStem && written?.isPlayed && isLostInRing(written, question)) return [];
+      const note = written ?? played.get(question);
+      return {
+        question,
+        weight: Math.min(...[...drafts.values()].map((draft) => draft.weight)),
+        isPlayed: written?.isPlayed ?? played.has(question),
+        isHabitual: note !== undefined && [...drafts.values()].some(({ habitual }) => habitual.has(note)),
+      };
+    });
 }

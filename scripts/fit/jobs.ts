@@ -2,14 +2,16 @@
 import { DRUM_NETWORK, PITCH_NETWORK } from '../../src/check/listen/networks.js';
 import { encodeWeights, readWeights, type WeightsName, weightsFile } from '../../src/check/weights.js';
 import { writeWhole } from '../../src/files.js';
-import { range } from '../../src/stats.js';
+import { range, sumOf } from '../../src/stats.js';
 import { seeded } from '../synth/random.js';
-import { examplesOf, heardScene } from './examples.js';
+import { type Habit, padLane } from './drafts.js';
+import { examplesOf, type HeardScene, heardScene } from './examples.js';
 import { heldOutFolder } from './folders.js';
-import { fitJudge, type Row, rowsOf } from './judges.js';
+import { anyHabit } from './habits.js';
+import { fitJudge, habitRowsOf, type Row, rowsOf } from './judges.js';
 import { fitListener } from './listeners.js';
 import { HALVES, type Half, recordingsOf } from './recordings.js';
-import { type Kind, Studio } from './scenes.js';
+import { type Emphasis, type Kind, Studio } from './scenes.js';
 
 export interface Job {
   readonly name: string;
@@ -19,11 +21,16 @@ export interface Job {
 }
 
 const NETWORKS = {
-  drums: { listener: 'drum-listener', judge: 'drum-judge', shape: DRUM_NETWORK, lastRounds: 1 },
-  pitched: { listener: 'pitch-listener', judge: 'pitch-judge', shape: PITCH_NETWORK, lastRounds: 2 },
+  drums: { listener: 'drum-listener', judge: 'drum-judge', shape: DRUM_NETWORK },
+  pitched: { listener: 'pitch-listener', judge: 'pitch-judge', shape: PITCH_NETWORK },
 } as const;
+/** A listener's rounds. The one that ships has a second, on more of what it will meet. */
+const ROUNDS: readonly Emphasis[] = [
+  { madeKits: 2.5, leadIns: 0, soundFont: 0 },
+  { madeKits: 1, leadIns: 18, soundFont: 14 },
+];
 /** A judge learns from so many scenes of each half, each with so many wrong scores. */
-const [SCENES, SCENE_SECONDS, DRAFTS] = [700, 22, 2];
+const [SCENES, SCENE_SECONDS, DRAFTS, HABIT_DRAFTS] = [700, 22, 5, 4];
 
 const sayFor =
   ({ name }: Job) =>
@@ -38,31 +45,51 @@ export async function listener(job: Job): Promise<void> {
   const [{ kind, without }, name] = [job, NETWORKS[job.kind].listener];
   const recordings = await recordingsOf(HALVES.filter((half) => half !== without));
   let weights = without === undefined ? readWeights(name, heldOutFolder(1)) : undefined;
-  for (const round of range(without === undefined ? NETWORKS[kind].lastRounds : 1)) {
-    weights = fitListener(kind, recordings, seeded(1 + (without ?? 2 + round)), sayFor(job), weights);
+  for (const [round, emphasis] of ROUNDS.slice(0, without === undefined ? undefined : 1).entries()) {
+    weights = fitListener(kind, recordings, emphasis, seeded(1 + (without ?? 2 + round)), sayFor(job), weights);
     await save(name, weights, without);
   }
 }
 
+/** The stems of cymbals are few among the scenes, and are where users bring padded lanes, so each has such a draft more. */
+export const draftHabits = ({ pieces }: HeardScene): (Habit | undefined)[] => [
+  ...range(DRAFTS).map(() => undefined),
+  ...(pieces?.some((piece) => piece === 'hat' || piece === 'ride') ? [padLane] : []),
+];
+
 /** A half's songs are heard by the listener that never met them, so a judge learns how far to trust it on new songs. */
-async function rowsIn(half: Half, kind: Kind): Promise<Row[]> {
+async function rowsIn(half: Half, kind: Kind): Promise<{ notes: Row[]; habits: Row[] }> {
   const { listener: name, shape } = NETWORKS[kind];
   const network = { shape, weights: readWeights(name, heldOutFolder(half)) };
-  const [studio, random] = [
-    new Studio(await recordingsOf([half]), kind, SCENE_SECONDS, seeded(10 + half)),
-    seeded(20 + half),
-  ];
-  return range(SCENES).flatMap(() => {
+  const studio = new Studio(await recordingsOf([half]), kind, SCENE_SECONDS, seeded(10 + half));
+  const [forNotes, forHabits] = [seeded(20 + half), seeded(40 + half)];
+  const rows = range(SCENES).map(() => {
     const scene = heardScene(studio.next(), kind, network);
-    return range(DRAFTS).flatMap(() => rowsOf(examplesOf(scene, kind, random), random));
+    return {
+      notes: draftHabits(scene).flatMap((habit) => rowsOf(examplesOf(scene, kind, forNotes, habit), forNotes)),
+      habits: range(kind === 'drums' ? HABIT_DRAFTS : 0).flatMap(() =>
+        habitRowsOf(examplesOf(scene, kind, forHabits, anyHabit), forHabits),
+      ),
+    };
   });
+  return { notes: rows.flatMap(({ notes }) => notes), habits: rows.flatMap(({ habits }) => habits) };
 }
 
 export async function judge(job: Job): Promise<void> {
-  const rows = [await rowsIn(0, job.kind), await rowsIn(1, job.kind)];
-  sayFor(job)(`${rows.flat().length} examples made`);
+  const halves = [await rowsIn(0, job.kind), await rowsIn(1, job.kind)];
+  sayFor(job)(`${sumOf(halves, ({ notes, habits }) => notes.length + habits.length)} examples made`);
   for (const without of [...HALVES, undefined]) {
-    const own = rows.filter((_, half) => half !== without).flat();
-    await save(NETWORKS[job.kind].judge, fitJudge(job.kind, own, seeded(30), sayFor(job)), without);
+    const own = halves.filter((_, half) => half !== without);
+    const fitAs = (name: WeightsName, rows: readonly Row[]): Promise<void> =>
+      save(name, fitJudge(job.kind, rows, seeded(30), sayFor(job)), without);
+    await fitAs(
+      NETWORKS[job.kind].judge,
+      own.flatMap(({ notes }) => notes),
+    );
+    if (job.kind === 'drums')
+      await fitAs(
+        'drum-habits',
+        own.flatMap(({ habits }) => habits),
+      );
   }
 }

@@ -1,5 +1,5 @@
 // Fits a judge's networks on its examples.
-import { cluesOf, judgeShape } from '../../src/check/judge/network.js';
+import { cluesOf, habitCluesOf, judgeShape } from '../../src/check/judge/network.js';
 import { logistic } from '../../src/dsp/activations.js';
 import { LearningGrid } from '../../src/dsp/gradient.js';
 import { rowOf } from '../../src/dsp/matrix.js';
@@ -11,7 +11,7 @@ import type { Kind } from './scenes.js';
 
 export interface Row {
   readonly clues: Float32Array;
-  readonly isPlayed: boolean;
+  readonly answer: boolean;
   /** How many examples it stands for. */
   readonly weight: number;
 }
@@ -29,9 +29,18 @@ export function rowsOf(examples: readonly Example[], random: Random): Row[] {
   const clues = cluesOf(kept.map(({ question }) => question));
   return kept.map((example, i) => ({
     clues: rowOf(clues, i),
-    isPlayed: example.isPlayed,
+    answer: example.isPlayed,
     weight: example.weight / (isUsual(example) ? USUAL_SHARE : 1),
   }));
+}
+
+export function habitRowsOf(examples: readonly Example[], random: Random): Row[] {
+  const clues = habitCluesOf(examples.map(({ question }) => question));
+  return examples.flatMap(({ isHabitual }, i) =>
+    random() < (isHabitual ? 1 : USUAL_SHARE) / 2
+      ? [{ clues: rowOf(clues, i).slice(), answer: isHabitual, weight: isHabitual ? 1 : 1 / USUAL_SHARE }]
+      : [],
+  );
 }
 
 function fitMember(kind: Kind, rows: readonly Row[], random: Random, say: (line: string) => void): Float32Array {
@@ -52,8 +61,8 @@ function fitMember(kind: Kind, rows: readonly Row[], random: Random, say: (line:
       grid.arena.floats(at, BATCH * outputs),
     );
     let loss = 0;
-    for (const [i, { isPlayed, weight }] of batch.entries()) {
-      const error = logistic(logits[i * outputs]) - Number(isPlayed);
+    for (const [i, { answer, weight }] of batch.entries()) {
+      const error = logistic(logits[i * outputs]) - Number(answer);
       slopes[i * outputs] = weight * error;
       loss += weight * error * error;
     }

@@ -9,21 +9,21 @@ import { pick, type Random } from '../synth/random.js';
 import { disguise } from './disguise.js';
 import { optimise, startingWeights } from './optimise.js';
 import type { Recording } from './recordings.js';
-import { featuresOf, type Kind, Studio } from './scenes.js';
+import { type Emphasis, featuresOf, type Kind, Studio } from './scenes.js';
 import { drumTargets, pitchTargets, TARGET } from './targets.js';
 
 const PLANS = {
   drums: {
     shape: DRUM_NETWORK,
     targetsOf: drumTargets,
-    scenes: 1800,
+    scenes: 2400,
     sceneSeconds: 10,
     frames: 160,
     edge: 12,
     crops: 8,
-    steps: 9000,
-    rate: 0.002,
-    decay: 0.15,
+    steps: 16_000,
+    rate: 0.003,
+    decay: 0.08,
   },
   pitched: {
     shape: PITCH_NETWORK,
@@ -62,12 +62,13 @@ function slopesOf(outputs: Float32Array, targets: Uint8Array, slopes: Float32Arr
 export function fitListener(
   kind: Kind,
   recordings: readonly Recording[],
+  emphasis: Emphasis,
   random: Random,
   say: (line: string) => void,
   start?: Float32Array,
 ): Float32Array {
   const { shape, targetsOf, scenes, sceneSeconds, frames, edge, crops, ...schedule } = PLANS[kind];
-  const studio = new Studio(recordings, kind, sceneSeconds, random);
+  const studio = new Studio(recordings, kind, sceneSeconds, random, emphasis);
   const lessons = range(scenes).map((): Lesson => {
     const scene = studio.next();
     const { drums, pitches } = featuresOf(scene, kind);

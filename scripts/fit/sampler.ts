@@ -4,9 +4,9 @@ import { drumFamily } from '../../src/score/drums.js';
 import { groupBy, range } from '../../src/stats.js';
 import { between, pick, type Random, seeded } from '../synth/random.js';
 import { equalise } from './effects.js';
-import { KIT_RATE, type Strokes } from './kit.js';
 import type { Recording } from './recordings.js';
 import { excerpt, rmsOf, type Sound } from './sound.js';
+import { KIT_RATE, levelled, type Strokes } from './strokes.js';
 
 /** A stroke is cut out when no other is this near before and after it. */
 const [CLEAR_BEFORE_SECONDS, CLEAR_AFTER_SECONDS] = [0.1, 0.16];
@@ -78,11 +78,7 @@ export class Sampler {
       const seconds = ((sound.samples.length - 4) / sound.sampleRate) * 2 ** (-semitones / 12);
       const { samples } = excerpt(sound, { fromSeconds: 0, seconds, sampleRate: KIT_RATE, semitones });
       equalise({ samples, sampleRate: KIT_RATE }, seeded(colour), 8);
-      const level = rmsOf(samples.subarray(0, 1500));
-      return withTail(
-        samples.map((sample) => sample / level),
-        decaySeconds,
-      );
+      return withTail(levelled(samples), decaySeconds);
     });
   }
 }

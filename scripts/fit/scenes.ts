@@ -4,10 +4,11 @@ import { drumFamily } from '../../src/score/drums.js';
 import { groupBy } from '../../src/stats.js';
 import { bell, between, betweenRatios, pick, type Random, weighted } from '../synth/random.js';
 import { addNoise, compress, equalise, fade, filter, overdrive, reverberate } from './effects.js';
+import { sibilants } from './kit.js';
 import type { Recording } from './recordings.js';
 import { Sampler } from './sampler.js';
 import { asBleed, excerpt, mixed, type Sound, secondsOf } from './sound.js';
-import { notMusic, syntheticBand, syntheticDrums } from './synthetic.js';
+import { notMusic, soundFontDrums, syntheticBand, syntheticDrums } from './synthetic.js';
 
 export type Kind = 'drums' | 'pitched';
 
@@ -16,6 +17,15 @@ export interface Scene extends Sound {
   readonly isOwnStem: boolean;
   /** For the stem of a piece of the kit, the families that it holds. Its parts are still the whole kit's. */
   readonly pieces?: readonly string[];
+}
+
+/** How often some drum scenes are drawn. */
+export interface Emphasis {
+  /** Times the usual. A listener needs their variety, and a judge the real kits' faults. */
+  readonly madeKits: number;
+  /** These two stand beside about a hundred others. */
+  readonly leadIns: number;
+  readonly soundFont: number;
 }
 
 type Layer = readonly [sound: Sound, decibels: number];
@@ -36,6 +46,7 @@ export class Studio {
     readonly kind: Kind,
     readonly seconds: number,
     readonly random: Random,
+    readonly emphasis: Emphasis = { madeKits: 1, leadIns: 0, soundFont: 0 },
   ) {}
 
   #chance(share: number): boolean {
@@ -219,7 +230,7 @@ export class Studio {
   #madeKit(pieces?: readonly string[]): Sound[] {
     this.#sampler ??= new Sampler(this.#all(DRUM_STEMS), kitOf);
     return this.#cut(
-      syntheticDrums(this.seconds, this.random, pieces, this.#chance(0.6) ? this.#sampler : undefined),
+      syntheticDrums(this.seconds, this.random, pieces, this.#chance(0.3) ? this.#sampler : undefined),
       1,
     );
   }
@@ -238,6 +249,26 @@ export class Studio {
     return { ...stem, pieces: [...held], isOwnStem: true };
   }
 
+  /** Speech or applause and then a kit, so that each is heard against the other's levels. */
+  #afterLeadIn(kit: Sound): Scene {
+    const [{ sampleRate }, seconds] = [kit, this.#between(0.25, 0.6) * this.seconds];
+    const [crowd] = this.#cut([notMusic(this.seconds, this.random)], 3);
+    const hisses = { ...crowd, samples: sibilants(this.seconds, this.random) };
+    const leadIn = mixed([
+      [crowd, 0],
+      [hisses, this.#between(-30, 2)],
+    ]);
+    const ending = leadIn.samples.subarray(0.8 * seconds * sampleRate);
+    ending.set(ending.map((sample, i) => sample * Math.max(0, 1 - i / (0.2 * seconds * sampleRate))));
+    const late = excerpt(kit, { fromSeconds: -seconds, seconds: this.seconds, sampleRate, semitones: 0 });
+    return this.#stem(
+      mixed([
+        [late, 0],
+        [leadIn, this.#between(-15, 12)],
+      ]),
+    );
+  }
+
   #drumScene(): Scene {
     const synthetic = (): Sound => this.#madeKit()[0];
     const under = (kit: Sound): Scene =>
@@ -253,8 +284,8 @@ export class Studio {
       [16, () => under(this.#kit())],
       [9, () => ({ ...this.#kit(/^(kits\/mix|drums\/(live|mix))/), isOwnStem: false })],
       [4, () => this.#filteredPiece()],
-      [22, () => this.#stem(synthetic())],
-      [9, () => under(synthetic())],
+      [22 * this.emphasis.madeKits, () => this.#stem(synthetic())],
+      [9 * this.emphasis.madeKits, () => under(synthetic())],
       [7, () => this.#syntheticPiece()],
       [
         3,
@@ -264,6 +295,8 @@ export class Studio {
             0,
           ),
       ],
+      [this.emphasis.soundFont, () => this.#stem(this.#cut([soundFontDrums(this.seconds, this.random)], 0)[0])],
+      [this.emphasis.leadIns, () => this.#afterLeadIn(this.#chance(0.5) ? this.#kit() : this.#kit(/^(kits|drums)/))],
     ])();
   }
 

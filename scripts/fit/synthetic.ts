@@ -6,9 +6,10 @@ import { render, SAMPLE_RATE } from '../synth/render.js';
 import { arpeggio, chords, groove, line, type Piece, pieceOf, powerChords, type Texture } from './compose.js';
 import { overdrive } from './effects.js';
 import { type Action, playInstrument } from './instruments.js';
-import { applause, KIT_RATE, playKit } from './kit.js';
+import { applause, playKit } from './kit.js';
 import type { Sampler } from './sampler.js';
 import type { PlayedNote, PlayedPart, Sound } from './sound.js';
+import { KIT_RATE } from './strokes.js';
 
 const SLACK_SECONDS = 0.05;
 
@@ -106,7 +107,7 @@ export function syntheticDrums(
   families?: readonly string[],
   sampler?: Sampler,
 ): Sound[] {
-  const [all, isSampled] = [groove(pieceOf(random, seconds), random), !sampler && random() < 0.3];
+  const [all, isSampled] = [groove(pieceOf(random, seconds), random), !sampler && random() < 0.15];
   const isKept = (note: PlayedNote): boolean => families?.includes(drumFamily(note.pitch)) ?? true;
   return [all.filter(isKept), all.filter((note) => !isKept(note))]
     .filter((notes) => notes.length)
@@ -118,6 +119,23 @@ export function syntheticDrums(
       parts: [{ player: 'drums', notes, slackSeconds: SLACK_SECONDS }],
       unknown: [],
     }));
+}
+
+/** The soundfont's kit, whose snare all but hides its hat. The cymbal often rests on the snare, so only its sound tells. */
+export function soundFontDrums(seconds: number, random: Random): Sound {
+  const all = groove(pieceOf(random, seconds), random);
+  const snares = new Set(all.flatMap(({ pitch, gridSeconds }) => (drumFamily(pitch) === 'snare' ? gridSeconds : [])));
+  const rests = pick(random, [0, 0, 0.5, 1]);
+  const notes = all.filter(
+    ({ pitch, gridSeconds }) =>
+      !(['hat', 'ride'].includes(drumFamily(pitch)) && snares.has(gridSeconds) && random() < rests),
+  );
+  return {
+    samples: sampled(notes, undefined, seconds, random),
+    sampleRate: SAMPLE_RATE,
+    parts: [{ player: 'drums', notes, slackSeconds: SLACK_SECONDS }],
+    unknown: [],
+  };
 }
 
 /** Speech or applause, in which there are no notes. */

@@ -64,13 +64,27 @@ export const METHOD = {
       leastOwn: 0.12,
       otherLead: 1.5,
       /** Hats are open, or closed, past these shares of the hat's probability. Either share of notes puts the lane in doubt. */
-      articulation: { open: 0.6, openInHiss: 0.85, closed: 0.2, leastNotes: 4, ofLane: 0.7, ofKit: 0.07 },
+      articulation: { open: 0.6, openInHiss: 0.85, closed: 0.2, leastNotes: 4, ofLane: 0.7, ofKit: 0.055 },
       /** A cymbal is heard on another drum's stroke from this probability, and this share of its usual one. */
       leftOut: { heard: 0.6, ofUsual: 0.8, leastNotes: 4, ofKit: 0.06 },
       /** Part of a lane is another cymbal where that one is heard from this probability. */
       otherCymbal: 0.6,
-      hidden: { heardElsewhere: 0.6, heardShared: 0.6, share: 0.1, heardNeverAlone: 0.8 },
+      /** On a stroke of a drum that sounds like it, a drum that the score never uses is heard only from this probability. */
+      besideKin: 0.9,
+      hidden: { heardElsewhere: 0.6, heardShared: 0.6, share: 0.1 },
       unstruckShare: 0.5,
+    },
+    habits: {
+      /** A drum is in doubt when so many of its notes are this likely to be wrong by habit. */
+      likely: 0.35,
+      leastNotes: 4,
+      ofKit: 0.05,
+      /** Less will do for hidden notes. It takes more when only one of the drum's lanes, such as the pedal hat, is always hidden. */
+      possible: { ofDrum: 0.06, ofLane: 0.18 },
+      /** Or when its unwritten strokes, each from this activation and this probability of a habit, add up to so many. */
+      omitted: { activation: 0.4, habit: 0.1, least: 1.5, ofKit: 0.02 },
+      /** A cymbal is in doubt when so many of its notes have a `faint` activation, and as many unwritten strokes a `plain` one. */
+      misplaced: { faint: 0.3, plain: 0.8, leastNotes: 3, ofKit: 0.02 },
     },
   },
 
@@ -93,12 +107,19 @@ export const METHOD = {
     ambiguousCents: 25,
     /** A singer's or a bass's own outputs are used when they hear this share of what those for any instrument do. */
     leastPlayerShare: 0.4,
+    /** A lane's key, and its stem, are told from this many of its notes. */
+    mostSampledNotes: 300,
     /** A transposed lane sounds this much, and this many times as much as the written one. */
     transposed: { least: 0.45, lead: 2.5 },
     /** A lane is in doubt with this share of its notes too long or too short, or with fewer among those held past the next stroke. */
     wrongLengths: { ofAll: 0.35, overlapping: { ofAll: 0.04, ofOwn: 0.15 } },
     /** A repeated note is not struck under one probability, and a held one is struck again over another. These shares put a lane in doubt. */
     repeats: { unstruck: 0.25, struck: 0.75, heldShare: 0.35, againShare: 0.05 },
+    /** Where lanes share a file: so many plain starts inside a lane's held notes, or an octave under one bar's notes. */
+    covered: {
+      tied: { plainStart: 0.9, leastNotes: 4, share: 0.08 },
+      octave: { leastStart: 0.5, leastNotes: 3, share: 0.25 },
+    },
     /** A lane is in doubt with this share of repeats that are long enough to show a start, and have next to none. */
     silentRepeats: { start: 0.15, leastSeconds: 0.15, share: 0.04 },
     /** So it is when these shares of its marked notes, and of all, lack a muted stroke's rise in the treble or a roll's second start. */
@@ -126,7 +147,13 @@ export const METHOD = {
       ofNotes: 0.04,
     },
     /** With this many clear starts unexplained for each written note, there is a part that the score lacks. On a stem, fewer are just unwritten notes. */
-    otherPlayers: { clearStart: 0.7, inMix: 0.08, onStem: 0.3 },
+    otherPlayers: {
+      clearStart: 0.7,
+      inMix: 0.08,
+      onStem: 0.3,
+      /** Fewer will do when they crowd into one long rest of a track. */
+      inRests: { leastSeconds: 2.5, leastNotes: 4, perSecond: 0.75 },
+    },
   },
 
   judge: {
@@ -137,10 +164,15 @@ export const METHOD = {
     leastInstead: 0.3,
     /** A note that is played this near where it is written has been moved. */
     mostMoveSeconds: 0.3,
+    /** A cymbal that sounds like another is played, so it is not to be removed. Which one it is takes an ear. */
+    renamed: 0.5,
   },
 
-  /** Presences. A heard note is at least as likely as the prior. A false dispute does harm, so one takes more than even odds. */
-  notes: { heard: 0.9, absent: 0.45, unwritten: 0.55, sure: SURE },
+  /**
+   * Presences. A heard note is at least as likely as the prior. A false dispute does harm, so one takes more than even odds,
+   * and more still on drums, whose softest strokes nobody writes. A fainter stray still adds to the doubt.
+   */
+  notes: { heard: 0.9, absent: 0.45, unwritten: { drums: 0.7, pitched: 0.55 }, sure: SURE },
 
   odds: {
     /** Support needs these log-odds for a tab with `rightShare` of its notes wrong, against one with `wrongShare`. */
@@ -208,9 +240,14 @@ export const METHOD = {
     clearlyBetter: 1.15,
     /** Chance, and the controls, are measured on the song and this much either side. */
     marginSeconds: 10,
-    /** A missing bar is moved in from an end for this gain, and could lie wherever the gain is within this of the best. */
+    /** A missing bar is moved in from an end for this gain, and could lie wherever the gain is within this of the best, and a little more for each bar away. */
     leastMoveGain: 0.5,
     latitudeGain: 1,
+    latitudePerBar: 0.3,
+    /** An anchor in whole seconds may be rounded or cut short. It moves this far, to where so many steps either side fit best. */
+    rough: { earlySeconds: 0.5, lateSeconds: 1, steps: 6 },
+    /** An anchor is in doubt when the bars that it moves by over so many frames lose this much lead, in all and in one of them. */
+    contested: { frames: 4, leastLead: 0.2, leastInBar: 0.12 },
     /** A stem is late, or early, when it fits this much better moved by an offset in this range. */
     offsetLead: 1.6,
     leastOffsetSeconds: 0.08,
@@ -254,6 +291,8 @@ export const METHOD = {
     mostSilences: 6,
     reachSeconds: 0.08,
     heardElsewhere: 0.7,
+    /** The clock may jump over one and make up the time nearby, so nothing this near it refutes. */
+    unsureSeconds: 6,
   },
 
   /** A track is on another stem when its notes start there with this mean activation, and this many times that on its own. */
@@ -287,6 +326,8 @@ export const METHOD = {
     leastNotes: 4,
     leastPresence: 0.35,
     leastShareOfBar: 0.4,
+    /** A bar is played, however wrong one lane is there, when this many of the others' notes are heard, and this share. */
+    vouching: { least: 2, share: 0.65 },
     /**
      * A bar is not explained when this many of its notes are expected to be wrong, and this share of all or of a lane's.
      * Fewer will do when they are the `whole` bar of a drum that plays in most bars.

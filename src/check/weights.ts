@@ -6,7 +6,7 @@ import { sha256 } from '../files.js';
 import { packagedFile } from '../project.js';
 import { clamp } from '../stats.js';
 
-const NAMES = ['drum-listener', 'pitch-listener', 'drum-judge', 'pitch-judge'] as const;
+const NAMES = ['drum-listener', 'pitch-listener', 'drum-judge', 'drum-habits', 'pitch-judge'] as const;
 export type WeightsName = (typeof NAMES)[number];
 
 const UNIT = 2 ** WEIGHT_BITS;

@@ -57,7 +57,8 @@ function oddsInTab(disputes: readonly Dispute[], written: number): number {
 function isNear(lanes: readonly JudgedLane[], disputes: readonly Dispute[], inPatterns: ReadonlySet<Dispute>): boolean {
   const notes = lanes.flatMap((lane) => lane.notes);
   const own = disputes.filter(({ lane }) => lanes.includes(lane));
-  const heard = count(notes, isHeard);
+  // A stroke that sounds like another drum is still a stroke of this song.
+  const heard = count(notes, (note) => isHeard(note) || (note.cause === 'other-sound' && (note.presence ?? 0) >= SURE));
   const scattered = own.filter((dispute) => !inPatterns.has(dispute));
   const outsidePatterns = notes.length - count(own, (dispute) => dispute.note && inPatterns.has(dispute));
   return (

@@ -39,6 +39,15 @@ export const removalOf = ({ track }: JudgedLane, { quarter, pitch }: JudgedNote)
 function absentNote(lane: JudgedLane, note: JudgedNote): Dispute {
   const { bar, seconds, heardInstead: to, alternative } = note;
   const [removal, probability] = [removalOf(lane, note), doubtOf(note)];
+  if (note.cause === 'other-sound' && to !== undefined)
+    return {
+      lane,
+      note,
+      bar,
+      seconds,
+      probability: alternative?.confidence ?? 0,
+      edit: { ...removal, op: 'repitch', to },
+    };
   // What replaces a drum, or a moved note, is listed as unwritten too, and the two are joined later.
   if (to === undefined || lane.midi !== undefined) return { lane, note, bar, seconds, probability, edit: removal };
   const odds = (alternative?.confidence ?? 0) >= SECOND_WITNESS.leastPresence ? SECOND_WITNESS.odds : 1;

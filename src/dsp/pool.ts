@@ -23,6 +23,8 @@ export type Pool<Tasks extends Record<string, Task>> = <Name extends keyof Tasks
 
 /** Each thread holds a stem's spectra, and a check has few more jobs than this at once. */
 const MOST_DEFAULT_THREADS = 6;
+/** A small young heap is swept often, and with it go the large buffers that a finished job leaves behind. */
+const YOUNG_HEAP_MIB = 12;
 const pools = new Map<string, Piscina<Job, Outcome>>();
 
 /** The pool for one file of `workers/`. Its threads start at once, and do not keep the process alive. */
@@ -41,6 +43,7 @@ export function openPool<Tasks extends Record<string, Task>>(
       workerData: compileKernels(),
       recordTiming: false,
       execArgv: [],
+      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MIB },
     });
   pools.set(key, pool);
   return async (task, ...args): Promise<never> => {

@@ -40,7 +40,9 @@ const noteSchema = z.object({
   seconds: z.number().describe('Its onset where one was found, else where the clock puts it'),
   status: z.enum(['heard', 'absent', 'unclear']),
   presence,
-  cause: causeSchema.optional().describe('Why an unclear note is unclear'),
+  cause: causeSchema
+    .optional()
+    .describe('Why an unclear note is unclear. On an absent one, that its drum may only be misnamed'),
   alternative: alternativeSchema.optional().describe('The likeliest correction of an absent note'),
   residualMs: z.number().optional().describe('Onset minus clock'),
   heardInstead: z.int().optional().describe('The pitch or drum that sounds in place of an absent note'),

@@ -39,6 +39,7 @@ export const DRUM = {
   floorTom: 43,
   pedalHat: 44,
   lowTom: 45,
+  openHat: 46,
   crash: 49,
   ride: 51,
 } as const;

@@ -118,9 +118,7 @@ describe('what the score lacks is found', () => {
       note.pitch !== KICK ? [note] : note.quarter % 4 ? [] : [{ ...note, quarters: 4, roll: true }],
     );
     const { reasons } = await checked(rolls, { 'drums.wav': played.wav });
-    expect(reasons).toContainEqual(
-      expect.stringMatching(/^Drums:kick: .*\b[1-9]\d* played notes? (is|are) not written/),
-    );
+    expect(reasons).toContainEqual(expect.stringMatching(/^Drums:kick: .* on \d\d strokes where it is not written/));
   });
 });
 

@@ -5,8 +5,12 @@ import { expect, test } from 'vitest';
 import { rendered, songsOf } from '../../bench/trials/corpus.js';
 import { edited, relabelled } from '../../bench/trials/faults.js';
 import {
+  inLead,
   resized,
   restruck,
+  tied,
+  withBarRaised,
+  withDrumMoved,
   withLateStrokes,
   withMutedStrokes,
   withoutBackbeat,
@@ -16,6 +20,7 @@ import {
 import { allTakes } from '../../bench/trials/takes.js';
 import { perform } from '../../scripts/synth/perform.js';
 import { render, wavFile } from '../../scripts/synth/render.js';
+import { correctionsOf } from '../../src/disputes/disputes.js';
 import { needProgram, needShared } from '../support/needs.js';
 import { scratch } from '../support/run.js';
 import { barsOf, checked, drumBar, songOf } from '../support/takes.js';
@@ -35,18 +40,18 @@ test.for([
     'drums/hendrix',
     'stem',
     each((notes) => withoutCymbalsOn(notes, 'kick')),
-    /on \d+ strokes of other drums/,
+    /on \d+ strokes where it is not written/,
   ],
   [
     'no cymbal on the snare',
     'drums/hendrix',
     'stem',
     each((notes) => withoutCymbalsOn(notes, 'snare')),
-    /on \d+ strokes of other drums/,
+    /on \d+ strokes where it is not written/,
   ],
   [
     'its open hats closed',
-    'kits/2-044-rock',
+    'kits/2-046-rock',
     'stem',
     (score) => relabelled(score, { 46: 42 }),
     /ring on like an open hat/,
@@ -59,6 +64,44 @@ test.for([
     (score) => relabelled(score, { 51: 42 }),
     /sound more like a ride/,
   ],
+  [
+    'no hat on the snare, where it is faint',
+    'kits/1-042-rock',
+    'stem',
+    each((notes) => withoutCymbalsOn(notes, 'snare')),
+    /strokes where it is not written/,
+  ],
+  ['a pedal hat beside an open one', 'kits/2-140-grunge', 'stem', each(withPedalOnSnares), /hidden by other drums/],
+  [
+    'its few open hats closed',
+    'kits/2-136-disco',
+    'stem',
+    (score) => relabelled(score, { 46: 42 }),
+    /like an open hat/,
+  ],
+  [
+    'four bars of its solo left out',
+    'band/00-rock1-130-a',
+    'mix',
+    (score) => inLead(score, (notes) => notes.filter(({ bar }) => bar < 5 || bar > 8)),
+    /Lead Guitar: .* while it rests, in bars [56]–8/,
+  ],
+  [
+    "its solo's repeats tied",
+    'band/00-rock2-142-d',
+    'mix',
+    (score) => inLead(score, tied),
+    /Lead Guitar: .*struck again/,
+  ],
+  [
+    'a bar of its solo an octave up',
+    'band/00-rock1-130-a',
+    'mix',
+    (score) => inLead(score, (notes) => withBarRaised(notes, 6, 12)),
+    /Lead Guitar: .*an octave lower .* in bar 6/,
+  ],
+  ['its open hats late', 'drums/speedmetal', 'stem', each((notes) => withDrumMoved(notes, 46, 0.25)), /wrong place/],
+  ['its crashes late', 'kits/2-079-hard-rock', 'stem', each((notes) => withDrumMoved(notes, 49, 0.25)), /wrong place/],
   ["one bar's backbeat left out", 'drums/rock', 'stem', each(withoutBackbeat), /snare: Many of its notes in bar 3/],
   ['held notes as eighths', 'rhythm/00-rock1-130-a', 'amp', each((notes) => restruck(notes, 0.5)), /not struck again/],
   ['notes a sixteenth late', 'rhythm/00-rock1-130-a', 'amp', each(withLateStrokes), /rhythm may be written wrong/],
@@ -103,4 +146,12 @@ test.for([
   const { verdict, reasons } = await checked(relabelled(score, { [RIDE]: pitch }), stems);
   expect(verdict).not.toBe('supported');
   expect(reasons).toContainEqual(expect.stringMatching(reason));
+});
+
+test('real hats that are written as a tambourine are to be renamed by ear, and not removed', async (context) => {
+  const { score, file } = await realTake(context, 'drums/hendrix', 'stem');
+  const corrections = correctionsOf(await checked(relabelled(score, { 42: 54 }), audioOf(file)));
+  const edits = corrections.flatMap((own) => own.edits.map((edit) => ({ ...edit, isSure: own.confidence >= 0.9 })));
+  expect(edits.length).toBeGreaterThan(8);
+  for (const edit of edits) expect(edit).toMatchObject({ op: 'repitch', pitch: 54, to: 42, isSure: false });
 });

@@ -1,10 +1,12 @@
 // Where score and audio part: a bar or a rest that the score lacks, a dropout, or a part that is on another stem.
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { songsOf } from '../../bench/trials/corpus.js';
 import { withBarTimes } from '../../bench/trials/faults.js';
 import { allTakes } from '../../bench/trials/takes.js';
 import { render, SAMPLE_RATE, wavFile } from '../../scripts/synth/render.js';
+import { check } from '../../src/check/check.js';
 import { disputeTally } from '../../src/words.js';
 import { needShared } from '../support/needs.js';
 import { barsOf, checked, drumBar, lineBar, songOf, takeOf } from '../support/takes.js';
@@ -22,6 +24,14 @@ test.for([
   expect([gaps[0].kind, first <= 2, last >= 2, last - first <= 3]).toEqual(['missing', true, true, true]);
 });
 
+test('the range of a bar that is cut from a steady groove holds its true place', async (context) => {
+  const folder = needShared(context, 'corpus/drums/speedmetal');
+  const { gaps } = await check({ score: join(folder, 'cut.mid'), audio: [join(folder, 'stem.flac')] });
+  expect(gaps).toMatchObject([
+    { kind: 'missing', between: [expect.toSatisfy((first) => first <= 8), expect.any(Number)] },
+  ]);
+});
+
 const line = barsOf(14, lineBar);
 const score = songOf({ Piano: line });
 
@@ -31,6 +41,15 @@ test("a bar's rest that a line without drums lacks is named", async () => {
   expect((await checked(rested, audio)).verdict).toBe('supported');
   const { verdict, reasons } = await checked(score, audio);
   expect([verdict, reasons[0]]).toEqual(['inconclusive', expect.stringMatching(/4 beats more .* at bar [67]/)]);
+});
+
+test('a bar of wrong notes in the middle is not called missing from the recording', async () => {
+  const wrong = {
+    quarters: 4,
+    notes: [0, 1, 2, 3].map((quarter) => ({ quarter, quarters: 1, pitch: 73, velocity: 95 })),
+  };
+  const { reasons } = await checked(songOf({ Piano: line.with(6, wrong) }), { 'piano.wav': takeOf(score).wav });
+  expect(reasons[0]).toMatch(/notes of bar 7 are/);
 });
 
 describe('dead silence', () => {

@@ -29,9 +29,9 @@ const READY = '#notes:not(.loading, .empty, [aria-busy=true]) #notation svg';
 const FINISHED = '#notes.empty:not([aria-busy=true])';
 
 test("rulings alone take a blocked item on a real band's mix to complete", async (context) => {
-  const [cwd, punk] = [scratch(), needShared(context, 'corpus/drums/punk')];
-  copyFileSync(join(punk, 'flawed.mid'), join(cwd, 'punk.mid'));
-  await blockedItem(cwd, 'punk.mid', join(punk, 'mix.flac'));
+  const [cwd, reggae] = [scratch(), needShared(context, 'corpus/drums/reggae')];
+  copyFileSync(join(reggae, 'right.mid'), join(cwd, 'reggae.mid'));
+  await blockedItem(cwd, 'reggae.mid', join(reggae, 'mix.flac'));
   const { page, errors, until } = await open(context, await serveIn(cwd));
   await page.getByText('Start the review').click();
   await page.locator(READY).first().waitFor();
@@ -55,7 +55,7 @@ test("rulings alone take a blocked item on a real band's mix to complete", async
   await page.locator('#finished .supported').waitFor();
   const [item] = await believedItems(cwd);
   expect([item.state, item.rulings.length > 1]).toEqual(['complete', true]);
-  expect(readFileSync(join(cwd, 'punk.mid')).equals(readFileSync(join(punk, 'flawed.mid')))).toBe(true);
+  expect(readFileSync(join(cwd, 'reggae.mid')).equals(readFileSync(join(reggae, 'right.mid')))).toBe(true);
 
   await page.keyboard.press('u');
   await page.locator(READY).first().waitFor();

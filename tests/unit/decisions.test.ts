@@ -276,7 +276,7 @@ describe('a record', () => {
 
   test.for<[Made, RegExp]>([
     [{}, /^Not judged: the meter, where the bar lines fall and dynamics/],
-    [{ lanes: [{ midi: 41 }, { midi: 45 }] }, /Not told apart: low floor tom and low tom/],
+    [{ lanes: [{ midi: 41 }, { midi: 45 }] }, /Not always told apart: low floor tom and low tom/],
     [{ writtenBpm: 60 }, /played at about 120 bpm, and written at 60/],
     [bass(true), /The score has no track for the bass stem/],
     [{ ...bass(false), asksAll: false }, /The score has no track for the bass stem/],

@@ -87,8 +87,10 @@ describe('a confidence', () => {
 test('bars in which one drum is padded are not to be deleted', () => {
   const padded = { ...steady, hear: (bar: number) => (bar > 1 ? withPresence(0.3) : HEARD) };
   const record = recordOf({ lanes: [{}, padded] });
-  expect(record.gaps).toMatchObject([{ kind: 'extra', bar: 2, bars: 24 }]);
+  expect(record.gaps).toEqual([]);
   expect(correctionsOf(record)).toMatchObject([{ kind: 'pattern', where: 'bars 2–25' }]);
+  const gaps = [{ kind: 'extra', bar: 2, bars: 24, seconds: 2, certain: false }] as CheckRecord['gaps'];
+  expect(correctionsOf({ ...record, gaps })).toMatchObject([{ kind: 'pattern', where: 'bars 2–25' }]);
 });
 
 test('a note and the stroke that it moved to are one correction', () => {

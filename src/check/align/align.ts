@@ -16,7 +16,7 @@ export interface Offset {
   readonly isPadded: boolean;
 }
 
-export interface Alignment extends Pick<Located, 'beats' | 'fit' | 'latitudes' | 'extent'> {
+export interface Alignment extends Pick<Located, 'beats' | 'fit' | 'latitudes' | 'contest' | 'extent'> {
   readonly clock: Clock;
   readonly offsets: readonly Offset[];
 }
@@ -53,12 +53,13 @@ export async function alignParts(
     pool('locate', timeline, voices, anchors),
     prepareRival(timeline, voices, pool),
   ]);
-  const { beats, fit, latitudes, extent, lateSeconds } = located;
+  const { beats, fit, latitudes, contest, extent, lateSeconds } = located;
   return {
     alignment: {
       beats,
       fit,
       latitudes,
+      contest,
       extent,
       clock: clockOf(timeline, beats),
       offsets: offsetsOf(held, lateSeconds),

@@ -5,7 +5,9 @@ import { median } from '../../stats.js';
 import { METHOD } from '../method.js';
 import type { Anchor } from '../request.js';
 import type { SecondsSpan } from '../seconds-span.js';
+import type { Pin } from './anchors.js';
 import type { FoundBeat } from './clock.js';
+import { type Contest, contestOf } from './contest.js';
 import { coveredBy, songExtent } from './extent.js';
 import { type Fit, Gauge, moved, type Placing } from './fit.js';
 import { buildGuide, type Guide, type Voice } from './guide.js';
@@ -25,6 +27,7 @@ export interface Located {
   /** For each voice, how much later than the clock its stem runs. */
   readonly lateSeconds: readonly number[];
   readonly latitudes: readonly Latitude[];
+  readonly contest?: Contest;
   /** The seconds of the audio that are this song. */
   readonly extent: SecondsSpan;
   /** What a control needs to search as the take did. */
@@ -60,16 +63,7 @@ function shiftsOf({ bars }: Timeline, gauge: Gauge, steps: readonly ScoreStep[],
 const scaled = (span: FrameSpan | undefined, by: number): SecondsSpan | undefined =>
   span && { from: span.from * by, to: span.to * by };
 
-function bestTrial(
-  timeline: Timeline,
-  written: readonly Voice[],
-  frames: FrameSpan,
-  anchors: readonly Anchor[],
-): Trial {
-  const pins = anchors.map(({ bar, seconds }) => ({
-    bar,
-    frame: Math.min(frames.to - 1, Math.round(seconds * framesPerSecond)),
-  }));
+function bestTrial(timeline: Timeline, written: readonly Voice[], frames: FrameSpan, pins: readonly Pin[]): Trial {
   function attempt(voices: readonly Voice[], lateSeconds = voices.map(() => 0)): Trial {
     const guide = buildGuide(voices, lateSeconds);
     const [found, gauge] = [search(timeline, guide, frames, pins), new Gauge(guide.curves, frames)];
@@ -91,7 +85,12 @@ export function locate(timeline: Timeline, voices: readonly Voice[], anchors: re
     from: Math.floor(from * framesPerSecond),
     to: Math.ceil(to * framesPerSecond),
   });
-  const { guide, found, lateSeconds } = bestTrial(timeline, voices, framesOf(given), anchors);
+  const pins = anchors.map(({ bar, seconds }) => ({
+    bar,
+    frame: Math.min(framesOf(given).to - 1, Math.round(seconds * framesPerSecond)),
+    isRough: Number.isInteger(seconds),
+  }));
+  const { guide, found, lateSeconds } = bestTrial(timeline, voices, framesOf(given), pins);
 
   const searchWithin = (span: SecondsSpan): Found => search(timeline, guide, framesOf(span));
   const extent = songExtent(sources, guide, found, given, anchors.length ? undefined : searchWithin);
@@ -131,6 +130,7 @@ export function locate(timeline: Timeline, voices: readonly Voice[], anchors: re
     shifts: shiftsOf(timeline, gauge, found.steps, final),
     lateSeconds,
     latitudes,
+    contest: found.free && contestOf(gauge, found, found.free, pins),
     extent,
     guide,
     frames,

@@ -106,7 +106,9 @@ function bestMove(gauge: Gauge, steps: readonly ScoreStep[], spans: Placing, { f
   const barAt = (i: number): number => (i === to ? steps[i - 1].bar + 1 : steps[i].bar);
   // An end is favoured by chance, as the first or last bar is often played a little differently.
   const latitudeGain = (isEnd(chosen) ? 2 : 1) * METHOD.clock.latitudeGain;
-  const likely = places.filter((i) => gainAt(i) > gainAt(chosen) - latitudeGain).map(barAt);
+  // The beats were fitted to the bars where they lie now, so each bar that is moved loses a little even if it is right.
+  const slackAt = (i: number): number => METHOD.clock.latitudePerBar * Math.abs(barAt(i) - barAt(chosen));
+  const likely = places.filter((i) => gainAt(i) + slackAt(i) > gainAt(chosen) - latitudeGain).map(barAt);
   return {
     gain: gainAt(chosen),
     spans: spans.map((span, i) => (i < from || i >= to ? span : beats[i - from + (i < chosen ? 0 : spare.length)])),

@@ -1,5 +1,5 @@
 // Stems that do not start together.
-import { bestOf, count, groupBy, range, rounded } from '../../stats.js';
+import { bestOf, count, evenSample, groupBy, range, rounded } from '../../stats.js';
 import { METHOD } from '../method.js';
 import { type Gauge, moved } from './fit.js';
 import type { Guide, Voice } from './guide.js';
@@ -26,7 +26,7 @@ export function stemOffsets(
         const attacks = cues.filter(({ row }) => rows[row].isAttack && voices[rows[row].voice].sources[0] === stem);
         return attacks.length ? [{ cues: attacks, span: spans[i] }] : [];
       });
-      const sample = own.filter((_, i) => i % Math.ceil(own.length / MOST_STEPS) === 0);
+      const sample = evenSample(own, MOST_STEPS);
       const leadAt = (frames: number): number =>
         gauge.leadOf(
           sample,

@@ -15,6 +15,8 @@ export interface Found {
   readonly spans: Placing;
   /** The multiples of the written length that were tried. */
   readonly scales: readonly number[];
+  /** What was found without the pins, if there are any. */
+  readonly free?: Found;
 }
 
 interface Attempt extends Omit<Found, 'scales'> {
@@ -102,9 +104,16 @@ function searchCurves(timeline: Timeline, guide: Guide, curves: Matrix, limits: 
 
 /** Finds the score within some frames of the guide. */
 export function search(timeline: Timeline, guide: Guide, frames: FrameSpan, pins: readonly Pin[] = []): Found {
-  const inside = pins.map((pin) => ({ ...pin, frame: pin.frame - frames.from }));
-  const found = searchCurves(timeline, guide, cropped(guide.curves, frames), { pins: inside });
-  return { ...found, spans: moved(found.spans, frames.from) };
+  const curves = cropped(guide.curves, frames);
+  const inFile = (found: Found): Found => ({ ...found, spans: moved(found.spans, frames.from) });
+  const free = searchCurves(timeline, guide, curves, {});
+  if (!pins.length) return inFile(free);
+  const inside = pins.map((pin) => ({
+    ...pin,
+    frame: pin.frame - frames.from,
+    freeFrame: free.spans[free.steps.findIndex(({ bar }) => bar === pin.bar)]?.from,
+  }));
+  return { ...inFile(searchCurves(timeline, guide, curves, { pins: inside })), free: inFile(free) };
 }
 
 function bestFit(timeline: Timeline, guide: Guide, curves: Matrix, scales: readonly number[]): Fit {

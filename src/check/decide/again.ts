@@ -23,7 +23,7 @@ export const doubtsOf = ({ notes, unwritten }: JudgedLane): Doubt[] => [
 /** A record has only the sum of the sounds too faint to list. They are taken at their strongest, and spread over the bars. */
 function unlistedDoubts({ totals, lanes, bars }: CheckRecord): Doubt[] {
   const sum = Math.max(0, (totals.expectedWrong ?? 0) - expectedWrong(lanes.flatMap(doubtsOf)));
-  const parts = Math.ceil(sum / METHOD.notes.unwritten);
+  const parts = Math.ceil(sum / METHOD.notes.unwritten.drums);
   return range(parts).map((i) => doubtIn(1 + Math.floor((i * bars.length) / parts), sum / parts));
 }
 

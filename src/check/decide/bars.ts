@@ -15,13 +15,14 @@ export const spanOf = (bar: Pick<Bar, 'quarter' | 'quarters'>, clock: Clock): Se
   to: clock.secondsAt(bar.quarter + bar.quarters - 1e-4),
 });
 
-/** A bar is anchored where its notes, judged or not, match the audio well above chance. */
+/** A bar is anchored where its notes, judged or not, match the audio well above chance, and no doubtful anchor is near. */
 export function placeBars(
   bars: readonly Bar[],
-  { clock, beats }: Pick<Alignment, 'clock' | 'beats'>,
+  { clock, beats, contest }: Pick<Alignment, 'clock' | 'beats' | 'contest'>,
   heardBars: ReadonlySet<number>,
 ): PlacedBar[] {
   const beatsIn = groupBy(beats, (beat) => beat.bar);
+  const contested = new Set(contest?.bars.flatMap((bar) => [bar - 1, bar, bar + 1]));
   return bars.map(({ number, written, pass, quarter, quarters, meter }) => {
     const { from: seconds, to } = spanOf({ quarter, quarters }, clock);
     const length = to - seconds;
@@ -35,7 +36,7 @@ export function placeBars(
       meter,
       seconds: rounded(seconds, 3),
       bpm: length > 0.01 ? rounded((60 * quarters) / length, 2) : 0,
-      anchored: heardBars.has(number) || lead > METHOD.clock.anchoringLead,
+      anchored: !contested.has(number) && (heardBars.has(number) || lead > METHOD.clock.anchoringLead),
     };
   });
 }

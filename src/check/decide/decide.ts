@@ -11,14 +11,14 @@ import { METHOD } from '../method.js';
 import { placeBars } from './bars.js';
 import { densityOf, residualsOf } from './density.js';
 import type { Doubt } from './doubts.js';
-import { dropoutsWithin, isInDropout, withDropouts } from './dropouts.js';
+import { dropoutsWithin, isNearDropout, withDropouts } from './dropouts.js';
 import { findGaps, straysAgainst } from './gaps.js';
 import { heldLanes } from './lacking.js';
 import { lagOf } from './lag.js';
 import { decideLane, type LaneCase } from './lane-verdict.js';
 import { withoutCountIn, withoutTalk } from './lead-in.js';
 import type { Measurements } from './measurements.js';
-import { judgedNote, quarterOf, statusOf, unwrittenNote } from './notes.js';
+import { isUnwritten, judgedNote, quarterOf, statusOf, unwrittenNote } from './notes.js';
 import { remarksOf } from './remarks.js';
 import { decideRecord, totalsOf } from './verdict.js';
 
@@ -43,7 +43,7 @@ function laneCase({ lane, hearing, input }: Heard, measured: Measurements, bars:
   const grid = { bars: timeline.bars, clock: alignment.clock, lateSeconds };
   const notes = lane.notes.map((note, i) => judgedNote(note, hearing.notes[i], grid));
   const strays = hearing.strays.map((stray) => unwrittenNote(stray, grid));
-  const unwritten = strays.filter((_, i) => hearing.strays[i].presence >= METHOD.notes.unwritten);
+  const unwritten = strays.filter((_, i) => isUnwritten(lane, hearing.strays[i].presence));
   // What sounds like a drum that the score lacks may be one that it has, misheard.
   const mayBeMisheard =
     !notes.length && measured.heard.some((own) => own.hearing.findings.some(({ kind }) => kind === 'other-drum'));
@@ -52,9 +52,8 @@ function laneCase({ lane, hearing, input }: Heard, measured: Measurements, bars:
     alignment.clock.runs.some(
       ({ from, to }) => seconds - lateSeconds > from - EDGE_SECONDS && seconds - lateSeconds < to,
     );
-  // The clock may lose its place in a dropout.
   const isSure = (bar: number, seconds: number): boolean =>
-    isHeld(bars, bar) && !isInDropout(measured.dropouts, seconds, METHOD.gaps.nearSeconds);
+    isHeld(bars, bar) && !isNearDropout(measured.dropouts, seconds);
   const kind = lane.midi === undefined ? 'pitched' : 'drums';
   const doubts = [
     ...notes.map(({ bar, status, seconds }, i): Doubt => {
@@ -142,7 +141,9 @@ export function decide(given: Measurements): Decision {
     gaps,
     objections,
   };
-  const { verdict, reasons } = decideRecord(whole);
+  const { verdict, reasons: found } = decideRecord(whole);
+  const leading = remarks.flatMap(({ text, leads }) => (leads && found.includes(text) ? [text] : []));
+  const reasons = [...new Set([...leading, ...found])];
 
   return {
     verdict,

@@ -8,8 +8,11 @@ import type { SecondsSpan } from '../seconds-span.js';
 import { statusOf } from './notes.js';
 
 /** Whether a time lies in one of the dropouts, each widened by `seconds` at both ends. */
-export const isInDropout = (dropouts: readonly SecondsSpan[], at: number, seconds: number): boolean =>
+const isInDropout = (dropouts: readonly SecondsSpan[], at: number, seconds: number): boolean =>
   dropouts.some(({ from, to }) => at > from - seconds && at < to + seconds);
+
+export const isNearDropout = (dropouts: readonly SecondsSpan[], at: number): boolean =>
+  isInDropout(dropouts, at, METHOD.dropout.unsureSeconds);
 
 /** A silence before or after the song only parts it from an intro, and none excuses a score that is not heard elsewhere. */
 export function dropoutsWithin(
@@ -21,6 +24,7 @@ export function dropoutsWithin(
   const dropouts = silences.filter(
     ({ from, to }) => from > runs[0].from + leastSeconds && to < runs[runs.length - 1].to - leastSeconds,
   );
+  if (!dropouts.length) return [];
   const elsewhere = heard.flatMap(({ lane, hearing }) =>
     hearing.notes.filter((_, i) => !isInDropout(dropouts, lane.notes[i].seconds, 0)),
   );

@@ -1,7 +1,10 @@
 // What a judge's findings about a whole lane mean for its verdict, in words.
+import type { DrumFamily } from '../../score/drums.js';
 import { intervalWords } from '../../score/spelling.js';
 import { plural } from '../../words.js';
 import type { Finding } from '../judge/judge.js';
+
+const familyName = (family: DrumFamily): string => (family === 'percussion' ? 'cowbell or tambourine' : family);
 
 /** `where` names the finding's bars. */
 export function describeFinding(finding: Finding, where: string): string {
@@ -22,17 +25,23 @@ export function describeFinding(finding: Finding, where: string): string {
     case 'doubles':
       return `It plays the same notes as ${finding.track}, on the same audio, in ${where}. Its own stem would show whether both play.`;
     case 'other-drum':
-      return `Its hits ${finding.family ? `sound more like a ${finding.family === 'percussion' ? 'cowbell or tambourine' : finding.family}` : 'do not sound like this drum'}, in ${where}.`;
+      return `Its hits ${finding.family ? `sound more like a ${familyName(finding.family)}` : 'do not sound like this drum'}, in ${where}.`;
     case 'open':
       return `${count} of its hits ring on like an open hat, in ${where}.`;
     case 'closed':
       return `${count} of its hits stop as short as a closed hat, in ${where}.`;
     case 'hidden':
       return `${count} of its notes are hidden by other drums, in ${where}. Listen to them with reharm serve.`;
+    case 'habit':
+      return `${count} of its notes ${count === 1 ? 'is' : 'are'} in doubt, in ${where}. This drum may be misnamed there, or not played at all. Listen with reharm serve.`;
+    case 'misplaced':
+      return `${count} of its notes ${count === 1 ? 'is' : 'are'} hardly heard, in ${where}, and this drum sounds on other strokes. They may be written in the wrong place.`;
     case 'unstruck':
       return `${count} of its notes have no stroke of their own, in ${where}. They may be written late, where the drum only rings on.`;
     case 'held':
       return `${count} of its repeated notes are not struck again, in ${where}. They may be held notes.`;
+    case 'octave-high':
+      return `${count} of its notes seem to be played an octave lower than they are written, in ${where}. Its own stem would show it.`;
     case 'unrolled':
       return `${count} of its tremolos or trills are struck only once, in ${where}. They may be plain notes.`;
     case 'off-beat':
@@ -42,11 +51,13 @@ export function describeFinding(finding: Finding, where: string): string {
     case 'echo':
       return `${finding.seconds.length} of its notes sound again, more quietly, ${Math.round(1000 * finding.delaySeconds)} ms later, in ${where}. If that is a delay pedal, do not write them.`;
     case 'left-out':
-      return `It seems to sound on ${finding.seconds.length} strokes of other drums where it is not written, in ${where}.`;
+      return `A ${familyName(finding.family)} seems to sound on ${finding.seconds.length} strokes where it is not written, in ${where}.`;
     case 'struck-again':
       return `Its held notes are struck again ${finding.seconds.length} times, in ${where}. They may be repeated notes.`;
     case 'unwritten-drum':
       return `${finding.seconds.length} strokes sound like this drum, which the score never uses, in ${where}.`;
+    case 'in-rests':
+      return `${finding.seconds.length} notes that no track has are played while it rests, in ${where}. Its own stem would show whether they are its own.`;
     case 'other-players':
       return `The audio holds ${finding.seconds.length} notes that no track has, in ${where}. Write that part, give stems, or name the lanes to judge with --lane.`;
   }
@@ -54,4 +65,8 @@ export function describeFinding(finding: Finding, where: string): string {
 
 /** How many notes a lane's reason says cannot be made out. 0 for a reason that is about anything else. */
 export const hiddenNotesIn = (reason: string): number =>
-  Number(/^(\d+) of its notes (?:are hidden by other drums|have no stroke of their own)/.exec(reason)?.[1] ?? 0);
+  Number(
+    /^(\d+) of its notes (?:are hidden by other drums|(?:is|are) (?:in doubt|hardly heard)|have no stroke of their own)/.exec(
+      reason,
+    )?.[1] ?? 0,
+  );

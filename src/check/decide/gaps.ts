@@ -1,28 +1,38 @@
 // Whole bars of score that are not played, and whole bars of playing that are not in the score.
 
-import type { PlacedBar } from '../../evidence/check-record.js';
+import type { JudgedNote, PlacedBar } from '../../evidence/check-record.js';
 import { EDGE_SECONDS } from '../../evidence/terms.js';
 import type { Bar } from '../../score/ir.js';
 import { barAt, endQuarter } from '../../score/time.js';
-import { count, groupBy, median, rounded, shareOf, sumOf, within } from '../../stats.js';
+import { bestOf, count, groupBy, median, rounded, shareOf, sumOf, within } from '../../stats.js';
 import type { Clock } from '../align/clock.js';
+import type { TimedLane } from '../align/timed.js';
 import type { Stray } from '../judge/hear.js';
 import type { Finding } from '../judge/judge.js';
 import type { Heard } from '../judge/takes.js';
 import { METHOD } from '../method.js';
 import type { SecondsSpan } from '../seconds-span.js';
 import { spanOf } from './bars.js';
-import { isInDropout } from './dropouts.js';
+import { isNearDropout } from './dropouts.js';
 import { keepingStrays } from './lead-in.js';
 import type { Measurements } from './measurements.js';
-import { statusOf } from './notes.js';
+import { isUnwritten, statusOf } from './notes.js';
 import { type FoundGap, lurches, wrongRests } from './rests.js';
 
 const EXPLAINS_UNHEARD: readonly Finding['kind'][] = ['transposed', 'other-stem', 'dropout'];
 
+/** Whether a bar is heard once its worst lane, such as a padded ride, is set aside. */
+function isOneLaneWrong(notes: readonly { lane: TimedLane; status: JudgedNote['status'] }[]): boolean {
+  const lanes = [...groupBy(notes, ({ lane }) => lane).values()];
+  const worst = bestOf(lanes, (own) => count(own, ({ status }) => status !== 'heard'));
+  const others = lanes.filter((own) => own !== worst).flat();
+  const { least, share } = METHOD.gaps.vouching;
+  return count(others, ({ status }) => status === 'heard') >= Math.max(least, share * others.length);
+}
+
 function extraBars(bars: readonly Bar[], clock: Clock, heard: readonly Heard[], allJudged: boolean): FoundGap[] {
   const notes = heard.flatMap(({ lane, hearing }) =>
-    lane.notes.map((note, i) => ({ ...note, ...hearing.notes[i], status: statusOf(hearing.notes[i]) })),
+    lane.notes.map((note, i) => ({ ...note, ...hearing.notes[i], lane, status: statusOf(hearing.notes[i]) })),
   );
   // Not the runs' ends: the search may skip a bar only to hang a step over the end of the audio.
   const placed = notes
@@ -39,16 +49,18 @@ function extraBars(bars: readonly Bar[], clock: Clock, heard: readonly Heard[], 
     const isFull = own.length >= METHOD.gaps.leastNotes;
     const isUnheard =
       allJudged &&
+      !isOneLaneWrong(own) &&
       (isFull ? heardShare === 0 || (heardShare < 0.5 && absentShare >= 0.25) : absentShare === 1 && own.length > 1);
     if (!isUnplaced && !isUnheard) continue;
     const isSkipped = isUnplaced && own[0].quarter > first && own[0].quarter < last;
     const certain =
       isSkipped ||
       (isFull && shareOf(own, (note) => note.status === 'absent' && 1 - note.presence >= METHOD.notes.sure) > 0.6);
+    const isInside = !isUnplaced && own[0].quarter > first && own.every(({ quarter }) => quarter < last);
     const [span, before] = [spanOf(bars[number - 1], clock), gaps.at(-1)];
     if (before && before.bar + before.bars === number && before.certain === certain)
-      gaps[gaps.length - 1] = { ...before, bars: before.bars + 1 };
-    else gaps.push({ kind: 'extra', bar: number, bars: 1, seconds: rounded(span.from, 3), certain, span });
+      gaps[gaps.length - 1] = { ...before, bars: before.bars + 1, isInside: before.isInside && isInside };
+    else gaps.push({ kind: 'extra', bar: number, bars: 1, seconds: rounded(span.from, 3), certain, span, isInside });
   }
   return gaps;
 }
@@ -161,11 +173,10 @@ function qualified(gap: FoundGap, measured: Measurements, bars: readonly PlacedB
   const sides = [bars.slice(Math.max(0, gap.bar - 3), gap.bar - 1), bars.slice(after - 1, after + 1)].filter(
     (side) => side.length,
   );
-  // The clock may jump over a dropout, and make up the time nearby.
   const isHeld =
     sides.length > 0 &&
     sides.every((side) => side.some(({ anchored }) => anchored)) &&
-    !isInDropout(measured.dropouts, gap.seconds, METHOD.gaps.surelyNearSeconds);
+    !isNearDropout(measured.dropouts, gap.seconds);
   const between = gap.kind === 'missing' && !gap.restBeats && rangeOf(gap, measured);
   return { ...gap, certain: gap.certain && isHeld, ...(between && between[0] < between[1] && { between }) };
 }
@@ -191,9 +202,9 @@ export function findGaps(measured: Measurements, placed: readonly PlacedBar[]): 
 
 /** The lanes with only the strays that count against the score. Beyond its ends a lone one is more likely the band. */
 export function straysAgainst(measured: Measurements, gaps: readonly FoundGap[]): Heard[] {
-  const counts = ({ seconds, presence }: Stray): boolean =>
+  const counts = ({ lane }: Heard, { seconds, presence }: Stray): boolean =>
     gaps.some(({ kind, span }) => kind === 'missing' && seconds >= span.from && seconds <= span.to)
-      ? presence >= METHOD.notes.unwritten
+      ? isUnwritten(lane, presence)
       : secondsOutside(measured, seconds) <= (presence >= METHOD.notes.sure ? METHOD.gaps.nearSeconds : 0);
-  return measured.heard.map((own) => keepingStrays(own, counts));
+  return measured.heard.map((own) => keepingStrays(own, (stray) => counts(own, stray)));
 }

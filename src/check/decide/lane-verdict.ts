@@ -79,6 +79,8 @@ export function decideLane(
     unclear > laneUnclear * written && `${unclear} of its ${written} notes are ${describeUnclear(lane.notes, bars)}.`,
     !clockHolds && 'Its notes cannot be confirmed, since the score fits wrong audio about as well, or better.',
   ].filter((doubt) => typeof doubt === 'string');
-  const reasons = [...said, ...open, ...guards];
+  // A habit says less of what is wrong than a count of disputes does.
+  const isVague = (i: number): boolean => findings[i]?.kind === 'habit';
+  const reasons = [...said.filter((_, i) => !isVague(i)), ...open, ...guards, ...said.filter((_, i) => isVague(i))];
   return { verdict: reasons.length ? 'inconclusive' : 'supported', reasons };
 }

@@ -3,6 +3,7 @@ import type { Cause } from '../../evidence/causes.js';
 import type { JudgedNote, UnwrittenNote } from '../../evidence/check-record.js';
 import { isSoft } from '../../score/dynamics.js';
 import type { Bar } from '../../score/ir.js';
+import type { LaneId } from '../../score/lanes.js';
 import { barAt, endQuarter } from '../../score/time.js';
 import { clamp, rounded } from '../../stats.js';
 import type { Clock } from '../align/clock.js';
@@ -31,6 +32,9 @@ export function statusOf({ presence, causes }: Pick<NoteHearing, 'presence' | 'c
   return presence < METHOD.notes.absent && !causes.includes('no-treble') ? 'absent' : 'unclear';
 }
 
+export const isUnwritten = ({ midi }: LaneId, presence: number): boolean =>
+  presence >= METHOD.notes.unwritten[midi === undefined ? 'pitched' : 'drums'];
+
 /** The nearest sixteenth, unless a triplet is clearly nearer. */
 export function onGrid(quarters: number): number {
   const [sixteenth, finer] = [4, 6].map((parts) => Math.round(parts * quarters) / parts);
@@ -58,9 +62,13 @@ export function unwrittenNote({ pitch, seconds, endSeconds, presence }: Stray, g
 }
 
 function alternativeTo(
-  { presence, instead }: NoteHearing,
+  { presence, instead, soundsLike }: NoteHearing,
   grid: Grid,
-): Pick<JudgedNote, 'alternative' | 'heardInstead'> {
+): Pick<JudgedNote, 'alternative' | 'heardInstead' | 'cause'> {
+  if (soundsLike !== undefined && (instead?.presence ?? 0) < METHOD.notes.sure) {
+    const alternative = { op: 'repitch', to: soundsLike, confidence: METHOD.judge.renamed } as const;
+    return { cause: 'other-sound', heardInstead: soundsLike, alternative };
+  }
   if (!instead) return { alternative: { op: 'remove', confidence: rounded(1 - presence, 2) } };
   const confidence = rounded(Math.min(1 - presence, instead.presence), 2);
   return instead.isMoved

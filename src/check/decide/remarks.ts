@@ -1,6 +1,6 @@
 // What a result should say besides its verdict: what was not judged, and what was noticed about the audio.
 import type { PlacedBar } from '../../evidence/check-record.js';
-import { drumFamily, drumName } from '../../score/drums.js';
+import { DRUM, drumFamily, drumName } from '../../score/drums.js';
 import { indexAt } from '../../score/time.js';
 import { groupBy, median } from '../../stats.js';
 import { clockTime, listed } from '../../words.js';
@@ -12,14 +12,18 @@ export interface Remark {
   readonly text: string;
   /** Whether it stands in the way of support. */
   readonly objects?: boolean;
+  /** Whether it may be the cause of all else that is found. */
+  readonly leads?: boolean;
 }
 
 function unjudged({ heard }: Measurements): Remark {
   const drums = heard.flatMap(({ lane }) => (lane.midi !== undefined && lane.notes.length ? [lane.midi] : []));
-  const alike = [...groupBy([...new Set(drums)], drumFamily).values()].filter((own) => own.length > 1);
+  // A tab with only closed hats may still have missed the open ones.
+  const kinds = new Set(drums.includes(DRUM.hat) ? [...drums, DRUM.openHat] : drums);
+  const alike = [...groupBy([...kinds], drumFamily).values()].filter((own) => own.length > 1);
   const which = alike.map((own) => listed(own.map(drumName))).join('; ');
   return {
-    text: `Not judged: the meter, where the bar lines fall and dynamics.${which && ` Not told apart: ${which}.`}`,
+    text: `Not judged: the meter, where the bar lines fall and dynamics.${which && ` Not always told apart: ${which}.`}`,
   };
 }
 
@@ -51,6 +55,19 @@ function lateStems({ alignment, stemNames, heard, timeline }: Measurements): Rem
   });
 }
 
+function doubtfulAnchors({ alignment: { contest } }: Measurements): Remark[] {
+  const better = contest?.starts.map(({ bar, seconds }) => `--anchor ${bar}=${seconds.toFixed(2)}`);
+  return better
+    ? [
+        {
+          text: `An anchor may be wrong: the notes fit much better with ${better.join(' ')}. Try that before you change the score.`,
+          objects: true,
+          leads: true,
+        },
+      ]
+    : [];
+}
+
 function otherAudio({ alignment: { extent }, given, leftOut, stemNames, asksAll }: Measurements): Remark[] {
   const album = `The audio holds other music too. Only ${clockTime(extent.from)} to ${clockTime(extent.to)} was judged.`;
   return [
@@ -68,6 +85,7 @@ function otherAudio({ alignment: { extent }, given, leftOut, stemNames, asksAll 
 
 export const remarksOf = (measured: Measurements, bars: readonly PlacedBar[]): Remark[] => [
   ...tempo(measured, bars),
+  ...doubtfulAnchors(measured),
   ...lateStems(measured),
   ...otherAudio(measured),
   unjudged(measured),

@@ -14,6 +14,8 @@ export interface FoundGap extends Gap {
   readonly span: SecondsSpan;
   /** For a rest that only the score or only the recording has: its length. */
   readonly restBeats?: number;
+  /** For bars that are not heard: whether they still take their time, with the song going on around them. */
+  readonly isInside?: boolean;
 }
 
 /** A jump with no notes in it is a rest or a meter that the score has wrong. Drums keep time through a rest to the beat. */

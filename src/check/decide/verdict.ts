@@ -57,6 +57,10 @@ function describeGap(gap: FoundGap, bars: readonly Bar[]): string {
   }
   if (gap.kind === 'missing') return describeMissing(gap, bars);
   const which = gap.bars === 1 ? barLabel(first) : `${barLabel(first)} to ${barLabel(last)}`;
+  if (gap.isInside)
+    return gap.certain
+      ? `The notes of ${which} are not what the recording plays there.`
+      : `Few of the notes of ${which} are heard. They may be wrong, or covered by other instruments.`;
   return gap.certain
     ? `The recording does not play ${which}.`
     : `Nothing in the audio shows ${which}. The recording may ${gap.bar === 1 ? 'start late' : 'end early'}, or other instruments may cover that passage.`;

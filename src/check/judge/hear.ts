@@ -28,6 +28,8 @@ export interface NoteHearing {
   readonly causes: readonly Cause[];
   /** What was played in its place: another pitch or drum, or the same one at another time. */
   readonly instead?: Stray & { readonly isMoved: boolean };
+  /** The drum that its whole passage sounds like, though no single stroke need. */
+  readonly soundsLike?: number;
 }
 
 export interface LaneHearing extends LaneSurvey {
@@ -86,7 +88,7 @@ export function hearLanes(
   setting: Setting,
 ): LaneHearing[] {
   const judge = JUDGES[kind];
-  const { questions, surveys } = judge.examine(lanes, features, setting);
+  const { questions, survey: surveyLanes } = judge.examine(lanes, features, setting);
   const presences = presencesOf(cluesOf(questions), shippedWeights(judge.weights));
   const answers = questions.map((question, i): Answer => ({ ...question, presence: presences[i] }));
   const replaced = replacements(answers, judge);
@@ -98,18 +100,25 @@ export function hearLanes(
   const notesOf = (id: LaneId): TimedLane['notes'] =>
     lanes.find((lane) => laneLabel(lane) === laneLabel(id))?.notes ?? [];
 
-  return surveys.map((survey) => {
+  return surveyLanes(presences).map((survey) => {
     const own = byLane.get(laneLabel(survey)) ?? [];
     const notes = notesOf(survey).map(({ placed }) => unasked(placed ? 'out-of-range' : 'beyond-audio'));
     const suspect = new Set(
       survey.findings.flatMap((finding) => (SUSPECT.includes(finding.kind) ? finding.notes : [])),
+    );
+    const renamed = new Map(
+      survey.findings.flatMap((finding) => {
+        const { pitch = 0, notes: indexes = [] } = (finding.kind === 'other-drum' && finding.renamed) || {};
+        return indexes.map((index) => [index, pitch] as const);
+      }),
     );
     for (const answer of own) {
       if (answer.note === undefined) continue;
       const [{ presence, activation, hasOnset, seconds }, other] = [answer, replaced.get(answer)];
       const causes = suspect.has(answer.note) ? ['other-sound' as const, ...answer.causes] : answer.causes;
       const instead = other && { ...strayOf(other), isMoved: isSameSound(answer, other) };
-      notes[answer.note] = { presence, activation, causes, onsetSeconds: hasOnset ? seconds : undefined, instead };
+      const [onsetSeconds, soundsLike] = [hasOnset ? seconds : undefined, renamed.get(answer.note)];
+      notes[answer.note] = { presence, activation, causes, onsetSeconds, instead, soundsLike };
     }
     const strays = own.filter(
       (answer) =>

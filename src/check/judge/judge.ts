@@ -36,6 +36,14 @@ export interface Question {
   /** What may keep the audio from answering, the weightiest first. */
   readonly causes: readonly Cause[];
   readonly clues: readonly number[];
+  /** A drum on strokes of one kind, which a habit of the tab would get wrong alike. */
+  readonly group?: string;
+}
+
+/** Notes that seem to be played, but on the drum `pitch`, which is not written there. */
+export interface Renamed {
+  readonly pitch: number;
+  readonly notes: readonly number[];
 }
 
 /** What is amiss with a lane as a whole. `notes` are the indexes of the notes that show it. */
@@ -49,19 +57,23 @@ export type Finding = { readonly notes: readonly number[] } & (
         | 'open'
         | 'closed'
         | 'hidden'
+        | 'habit'
+        | 'misplaced'
         | 'unstruck'
         | 'held'
+        | 'octave-high'
         | 'unrolled'
         | 'unmuted'
         | 'off-beat';
     }
   | { readonly kind: 'transposed'; readonly semitones: number; readonly isSure: boolean; readonly confidence: number }
-  | { readonly kind: 'other-drum'; readonly family?: DrumFamily }
+  | { readonly kind: 'other-drum'; readonly family?: DrumFamily; readonly renamed?: Renamed }
   | { readonly kind: 'echo'; readonly delaySeconds: number; readonly seconds: readonly number[] }
   | { readonly kind: 'other-stem'; readonly stem: string }
   | { readonly kind: 'doubles'; readonly track: string }
+  | { readonly kind: 'left-out'; readonly family: DrumFamily; readonly seconds: readonly number[] }
   | {
-      readonly kind: 'other-players' | 'struck-again' | 'unwritten-drum' | 'left-out';
+      readonly kind: 'other-players' | 'in-rests' | 'struck-again' | 'unwritten-drum';
       readonly seconds: readonly number[];
     }
 );
@@ -74,7 +86,8 @@ export interface LaneSurvey extends LaneId {
 
 export interface Examination {
   readonly questions: readonly Question[];
-  readonly surveys: readonly LaneSurvey[];
+  /** Each judged lane as a whole, given the answers to the questions. */
+  survey(presences: readonly number[]): LaneSurvey[];
 }
 
 export interface Judge {

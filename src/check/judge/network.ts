@@ -1,7 +1,8 @@
 // From a question's clues to a probability: the mean log-odds of a few small dense networks.
 import { logistic } from '../../dsp/activations.js';
-import { type Matrix, matrix, roundUp } from '../../dsp/matrix.js';
+import { type Matrix, matrix, roundUp, rowOf } from '../../dsp/matrix.js';
 import { denseShape, predict, type Shape, weightsBefore } from '../../dsp/network.js';
+import { groupBy } from '../../stats.js';
 import type { Question } from './judge.js';
 
 /** Only the first output is used. The kernels take four at a time. */
@@ -10,6 +11,22 @@ export const judgeShape = (clues: number): Shape => denseShape(clues, 48, 24, 4)
 export function cluesOf(questions: readonly Question[]): Matrix {
   const clues = matrix(questions.length, roundUp(questions[0]?.clues.length ?? 0));
   for (const [i, question] of questions.entries()) clues.data.set(question.clues, i * clues.columns);
+  return clues;
+}
+
+/** Each question's clues, and beside them the mean clues of its group. */
+export function habitCluesOf(questions: readonly Question[]): Matrix {
+  const own = cluesOf(questions);
+  const clues = matrix(own.rows, 2 * own.columns);
+  for (const group of groupBy([...questions.keys()], (i) => questions[i].group).values()) {
+    const means = new Float32Array(own.columns);
+    for (const i of group)
+      for (let k = 0; k < means.length; k++) means[k] += own.data[i * own.columns + k] / group.length;
+    for (const i of group) {
+      clues.data.set(rowOf(own, i), i * clues.columns);
+      clues.data.set(means, i * clues.columns + own.columns);
+    }
+  }
   return clues;
 }
 

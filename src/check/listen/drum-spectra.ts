@@ -3,6 +3,7 @@ import { type Bytes, logLevels, sharedBytes } from '../../dsp/activations.js';
 import { rowOf } from '../../dsp/matrix.js';
 import { bandLevels } from '../../dsp/novelty.js';
 import { type Band, Stft } from '../../dsp/stft.js';
+import { clamp } from '../../stats.js';
 import { METHOD } from '../method.js';
 import { fadeGains, type Loudness } from './loudness.js';
 import { type Attacks, findAttacks, whiteningLevels } from './onsets.js';
@@ -32,17 +33,23 @@ function bandsFor(windowSeconds: number, perOctave: number): Band[] {
 const { timingSeconds, timbreSeconds, framesPerSecond } = METHOD.spectra;
 export const TIMING_BANDS: readonly Band[] = bandsFor(timingSeconds, 6.2);
 export const TIMBRE_BANDS: readonly Band[] = bandsFor(timbreSeconds, 8);
-/** A frame of the drum network's input: the level of each band of both windows, then how far each short one rose. */
-export const DRUM_INPUTS: number = TIMBRE_BANDS.length + 2 * TIMING_BANDS.length;
+/**
+ * A frame of the drum network's input: the level of each band of both windows, how far each short one rose, and how each
+ * long one stands to its own level in the whole recording. The last lets it hear quiet cymbals as well as loud ones.
+ */
+export const DRUM_INPUTS: number = 2 * (TIMBRE_BANDS.length + TIMING_BANDS.length);
+/** The byte of a band that is at its own level. */
+export const OWN_LEVEL_BYTE = 140;
 
 const FINE_FRAMES = framesPerSecond / METHOD.drums.framesPerSecond;
 /** A rise is smaller than a level, and is scaled up to match. */
 const RISE_GAIN = 3;
 
-function networkInput(timing: Bytes, timbre: Bytes): Bytes {
+function networkInput(timing: Bytes, { spectra: timbre, levels }: Timbre): Bytes {
   const [short, long] = [timing.data, timbre.data];
   const input = sharedBytes(Math.floor(Math.min(timing.rows, timbre.rows) / FINE_FRAMES), DRUM_INPUTS);
   const bands = timing.columns;
+  const own = logLevels({ rows: 1, columns: levels.length, data: levels }, Float32Array.of(1));
   for (let frame = 0, fine = 0; frame < input.rows; frame++, fine += FINE_FRAMES) {
     input.data.set(long.subarray(fine * timbre.columns, (fine + 1) * timbre.columns), frame * DRUM_INPUTS);
     for (let i = fine * bands, at = frame * DRUM_INPUTS + timbre.columns; i < (fine + 1) * bands; i++, at++) {
@@ -51,6 +58,8 @@ function networkInput(timing: Bytes, timbre: Bytes): Bytes {
       input.data[at] = now;
       input.data[at + bands] = Math.min(255, RISE_GAIN * Math.max(0, now - before));
     }
+    for (let band = 0, at = (frame + 1) * DRUM_INPUTS - own.length; band < own.length; band++, at++)
+      input.data[at] = clamp(long[fine * own.length + band] - own[band] + OWN_LEVEL_BYTE, 0, 255);
   }
   return input;
 }
@@ -81,10 +90,7 @@ export class DrumAnalyser {
     const gains = new Float32Array(timing.rows + 1).fill(gain);
     const [short, long] = [{ ...timing, data: logLevels(timing, gains) }, sharedBytes(spectra.rows, spectra.columns)];
     long.data.set(logLevels(spectra, gains));
-    return {
-      ...findAttacks(timing, TIMING_BANDS),
-      timbre: { spectra: long, levels: whiteningLevels(levels.map((level) => gain * level)) },
-      levels: networkInput(short, long),
-    };
+    const timbre = { spectra: long, levels: whiteningLevels(levels.map((level) => gain * level)) };
+    return { ...findAttacks(timing, TIMING_BANDS), timbre, levels: networkInput(short, timbre) };
   }
 }

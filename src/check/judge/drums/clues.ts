@@ -17,6 +17,8 @@ import { logitAt, type Scene } from './scene.js';
 const ARTICULATIONS = [37, 44, 46];
 /** An event is set beside so many of its kind on either side. */
 const NEAR_EVENTS = 12;
+/** Beside an event in dead silence, a stroke would differ by more than any that the networks have met. */
+const WIDEST_GAP = 2.5;
 const logRatio = (value: number): number => Math.log(0.03 + Math.min(5, value)) / 2;
 const logCount = (count: number): number => Math.log(1 + Math.min(count, 60)) / 2 - 1;
 
@@ -61,7 +63,7 @@ export class FamilyClues {
           ]
         : new Array<number>(9).fill(0)),
     ]);
-    this.#groups = groupBy(all, (i) => this.#groupOf(i, events[i].hits.find((hit) => hit.family === family)?.note));
+    this.#groups = groupBy(all, (i) => this.groupOf(i, events[i].hits.find((hit) => hit.family === family)?.note));
     const [written, rest] = [true, false].map((wanted) =>
       all.filter((i) => events[i].labelled && has(events[i], family) === wanted),
     );
@@ -86,12 +88,12 @@ export class FamilyClues {
   }
 
   /** Strokes of one kind: the same note of this drum, or none, with the same drums that could hide it. */
-  #groupOf(event: number, note?: Pick<TimedNote, 'pitch' | 'velocity' | 'ghost' | 'grace'>): string {
+  groupOf(event: number, note?: Pick<TimedNote, 'pitch' | 'velocity' | 'ghost' | 'grace'>): string {
     const own = this.scene.events[event];
     const company = own.hits.some((hit) => hit.family !== this.family)
       ? `${hidersOf(own, this.family)} ${has(own, 'kick') && this.family !== 'kick'}`
       : '';
-    return `${note ? `${note.pitch} ${isSoft(note)}` : own.labelled} ${company}`;
+    return `${this.family} ${note ? `${note.pitch} ${isSoft(note)}` : own.labelled} ${company}`;
   }
 
   /** A fault that runs through a whole kind of stroke teaches itself as right, and shows only beside the other kinds. */
@@ -119,7 +121,7 @@ export class FamilyClues {
     for (let k = 0; k < outline.length; k++) {
       let total = 0;
       for (const { i } of nearest) total += outlines.data[i * outline.length + k];
-      clues.push(nearest.length ? 2 * (outline[k] - total / nearest.length) : 0);
+      clues.push(nearest.length ? clamp(2 * (outline[k] - total / nearest.length), -WIDEST_GAP, WIDEST_GAP) : 0);
     }
     for (const rank of [0, 2]) clues.push(Math.log(0.03 + (nearest.at(rank)?.gap ?? 1)) + 1.3);
     return clues;
@@ -137,8 +139,8 @@ export class FamilyClues {
       Math.log(Math.min(0.5, ...others.map((other) => Math.abs(other.seconds - seconds))) + 0.02) / 2;
     const near = [events.slice(Math.max(0, event - 4), event), events.slice(event + 1, event + 5)];
     const isSecond = note && stroke.hits.find((hit) => hit.family === family)?.note !== note;
-    const withDrum = this.#groupOf(written, note ?? { pitch: KIT[family].midi, velocity: 100 });
-    const without = this.#groupOf(written);
+    const withDrum = this.groupOf(written, note ?? { pitch: KIT[family].midi, velocity: 100 });
+    const without = this.groupOf(written);
     return [
       ...this.#measures[event],
       ...rowOf(scene.logits, event).map((logit) => logit / 4),

@@ -2,7 +2,7 @@
 import type { Cause } from '../../../evidence/causes.js';
 import { type DrumFamily, drumFamily } from '../../../score/drums.js';
 import { isSoft } from '../../../score/dynamics.js';
-import type { LaneId } from '../../../score/lanes.js';
+import { type LaneId, sameLane } from '../../../score/lanes.js';
 import { bestOf, firstAtLeast, median, range, sum, within } from '../../../stats.js';
 import type { TimedLane, TimedNote } from '../../align/timed.js';
 import type { DrumFeatures, Features } from '../../listen/features.js';
@@ -10,6 +10,7 @@ import { METHOD } from '../../method.js';
 import type { Examination, Judge, LaneSurvey, Question, Setting } from '../judge.js';
 import { FamilyClues } from './clues.js';
 import { eventsOf, has, isHidden, isMasked } from './events.js';
+import { habitualNotes, habitualOmissions, hiddenNotes, misplacedNotes, type Weighed, weigh } from './habits.js';
 import { CYMBALS, FAMILIES, KIT } from './kit.js';
 import { learnKit } from './learn.js';
 import { probabilityAt, type Scene, sceneOf } from './scene.js';
@@ -48,6 +49,32 @@ function causesOf(scene: Scene, family: DrumFamily, { note, written, event }: St
   return causes.filter((cause) => cause !== false);
 }
 
+/** `struck` has the notes of each of the family's `lanes`. */
+function surveyFamily(
+  scene: Scene,
+  family: DrumFamily,
+  lanes: readonly TimedLane[],
+  struck: readonly (readonly StruckNote[])[],
+  weighed: readonly Weighed[],
+): LaneSurvey[] {
+  const busiest = bestOf(lanes, (lane) => lane.notes.length);
+  const omissions = [...leftOutCymbal(scene, family), ...habitualOmissions(scene, family, weighed)].slice(0, 1);
+  return lanes.map((lane, i) => {
+    const habits = weighed.flatMap(({ question, habit }) =>
+      question.note !== undefined && sameLane(question.lane, lane) ? habit : [],
+    );
+    const ofCymbal = CYMBALS.includes(family)
+      ? [...misplacedNotes(scene, weighed, lane), ...hiddenNotes(scene, family, struck[i], habits)]
+      : [];
+    const named = [...surveyDrum(scene, family, struck[i]), ...ofCymbal];
+    const findings = [
+      ...(named.length ? named : habitualNotes(scene, weighed, lane)),
+      ...(lane === busiest ? omissions : []),
+    ];
+    return { track: lane.track, midi: lane.midi, findings };
+  });
+}
+
 /** `lanes` are the family's judged ones. With none, hits go to the lane `lacking`. */
 function examineFamily(clues: FamilyClues, lanes: readonly TimedLane[], lacking: LaneId): Examination {
   const { scene, family, lesson } = clues;
@@ -84,6 +111,7 @@ function examineFamily(clues: FamilyClues, lanes: readonly TimedLane[], lacking:
       note: hit.index,
       causes: causesOf(scene, family, hit),
       clues: clues.at(hit.event, hit.note, hit.written),
+      group: clues.groupOf(hit.written, hit.note),
     })),
   );
 
@@ -101,22 +129,16 @@ function examineFamily(clues: FamilyClues, lanes: readonly TimedLane[], lacking:
     if (appeal[event] < METHOD.drums.leastAppeal) return [];
     const near = within(times, times[event], FLAM_SECONDS);
     if (near.some((i) => taken.has(i)) || bestOf(near, (i) => appeal[i]) !== event) return [];
-    return [{ ...ask(laneAt(times[event]), event), causes: [], clues: clues.at(event) }];
+    return [{ ...ask(laneAt(times[event]), event), causes: [], clues: clues.at(event), group: clues.groupOf(event) }];
   });
-  const busiest = bestOf(lanes, (lane) => lane.notes.length);
-  const surveys = lanes.map(
-    ({ track, midi }, i): LaneSurvey => ({
-      track,
-      midi,
-      findings: [
-        ...surveyDrum(scene, family, struck[i]),
-        ...(lanes[i] === busiest ? leftOutCymbal(scene, family) : []),
-      ],
-    }),
-  );
+  const questions = [...notes, ...strays];
   return {
-    questions: [...notes, ...strays],
-    surveys: lanes.length ? surveys : [{ ...lacking, findings: unwrittenDrum(scene, family) }],
+    questions,
+    survey(presences) {
+      return lanes.length
+        ? surveyFamily(scene, family, lanes, struck, weigh(scene, questions, presences))
+        : [{ ...lacking, findings: unwrittenDrum(scene, family) }];
+    },
   };
 }
 
@@ -143,7 +165,13 @@ function examine(
       { track: lanes[0].track, midi: KIT[family].midi },
     );
   });
-  return { questions: examined.flatMap((own) => own.questions), surveys: examined.flatMap((own) => own.surveys) };
+  return {
+    questions: examined.flatMap((own) => own.questions),
+    survey(presences) {
+      const left = [...presences];
+      return examined.flatMap((own) => own.survey(left.splice(0, own.questions.length)));
+    },
+  };
 }
 
 export const DRUM_JUDGE: Judge = { weights: 'drum-judge', insteadSeconds: 0.03, examine };

@@ -1,7 +1,7 @@
 // Chooses the notes to learn a drum's sound from. A lane padded with unplayed notes would teach that it sounds like nothing.
 import { rowOf } from '../../../dsp/matrix.js';
 import type { DrumFamily } from '../../../score/drums.js';
-import { count, quantile, range } from '../../../stats.js';
+import { count, evenSample, quantile, range } from '../../../stats.js';
 import type { DrumSpectra } from '../../listen/drum-spectra.js';
 import { METHOD } from '../../method.js';
 import { type DrumEvent, has, isAlone, isFirm, isHidden, isMasked } from './events.js';
@@ -33,7 +33,7 @@ function roomsFor(
   bands: readonly number[],
 ): Float32Array {
   const cells = range(LAGS).flatMap((lag) => bands.map((band) => lag * BANDS + band));
-  const some = models.filter((_, i) => i % Math.ceil(models.length / MOST_MODELS) === 0);
+  const some = evenSample(models, MOST_MODELS);
   const usual = cells.map(
     (cell) =>
       quantile(

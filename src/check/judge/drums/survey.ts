@@ -1,14 +1,14 @@
 // What can be amiss with a drum lane as a whole. The score teaches the judge what each drum sounds like, so it could
 // teach that a hat is a cowbell. The drum network owes the score nothing, and is asked instead.
-import type { DrumFamily } from '../../../score/drums.js';
+import { DRUM, type DrumFamily } from '../../../score/drums.js';
 import { isSoft } from '../../../score/dynamics.js';
-import { bestOf, clamp, count, mean, median, quantile, sumOf } from '../../../stats.js';
+import { bestOf, clamp, count, mean, median, sumOf } from '../../../stats.js';
 import type { TimedNote } from '../../align/timed.js';
 import { KIN } from '../../listen/networks.js';
 import { METHOD } from '../../method.js';
 import type { Finding } from '../judge.js';
-import { has, isAlone, isHidden } from './events.js';
-import { CYMBALS, FAMILIES } from './kit.js';
+import { has, isHidden } from './events.js';
+import { CYMBALS, FAMILIES, KIT } from './kit.js';
 import { probabilityAt, type Scene } from './scene.js';
 
 export interface StruckNote {
@@ -20,13 +20,20 @@ export interface StruckNote {
   readonly event: number;
 }
 
-const [CLOSED_HAT, OPEN_HAT] = [42, 46];
+const { hat: CLOSED_HAT, openHat: OPEN_HAT } = DRUM;
 const TIMEKEEPERS: readonly DrumFamily[] = ['hat', 'ride'];
 /** The network says "hat" of any cymbal that it is unsure of, so only these names count against a passage. */
 const RINGING: readonly DrumFamily[] = ['ride', 'crash'];
-const { leastNotes, leastShare, leastOwn, otherLead, articulation, leftOut } = METHOD.drums.identity;
+const { leastNotes, leastShare, leastOwn, otherLead, articulation, leftOut, besideKin } = METHOD.drums.identity;
 
-const hitsIn = ({ events }: Scene): number => sumOf(events, ({ hits }) => hits.length);
+export const hitsIn = ({ events }: Scene): number => sumOf(events, ({ hits }) => hits.length);
+
+function soundingLike(scene: Scene, family: DrumFamily, rival: DrumFamily, notes: readonly StruckNote[]): Finding {
+  const bare = notes.filter(({ written }) => !has(scene.events[written], rival)).map(({ index }) => index);
+  const isCymbal = CYMBALS.includes(family) && CYMBALS.includes(rival);
+  const renamed = isCymbal ? { pitch: KIT[rival].midi, notes: bare } : undefined;
+  return { kind: 'other-drum', family: rival, renamed, notes: notes.map(({ index }) => index) };
+}
 
 function otherDrum(scene: Scene, family: DrumFamily, notes: readonly StruckNote[]): Finding[] {
   const firm = notes.filter(({ note, event }) => !isSoft(note) && scene.events[event].strength > 0);
@@ -52,13 +59,9 @@ function otherDrum(scene: Scene, family: DrumFamily, notes: readonly StruckNote[
       ? [{ kind: 'hidden', notes: firm.map(({ index }) => index) }]
       : [];
   if (!(isRival || heardAs(family) < leastOwn)) return [];
-  return [
-    {
-      kind: 'other-drum',
-      family: heardAs(rival) > leastOwn ? rival : undefined,
-      notes: firm.map(({ index }) => index),
-    },
-  ];
+  return heardAs(rival) > leastOwn
+    ? [soundingLike(scene, family, rival, firm)]
+    : [{ kind: 'other-drum', notes: firm.map(({ index }) => index) }];
 }
 
 function otherArticulation(scene: Scene, notes: readonly StruckNote[]): Finding[] {
@@ -73,19 +76,6 @@ function otherArticulation(scene: Scene, notes: readonly StruckNote[]): Finding[
   const enough = Math.min(articulation.ofLane * notes.length, articulation.ofKit * hitsIn(scene));
   const isWrong = wrong.length >= Math.max(articulation.leastNotes, enough);
   return isWrong ? [{ kind: pitch === CLOSED_HAT ? 'open' : 'closed', notes: wrong.map(({ index }) => index) }] : [];
-}
-
-/** Cymbal notes on other drums' strokes that are faint beside the rest, or of a cymbal that is never heard by itself. */
-function hiddenNotes(scene: Scene, family: DrumFamily, notes: readonly StruckNote[]): Finding[] {
-  const { heardElsewhere, heardShared, share, heardNeverAlone } = METHOD.drums.identity.hidden;
-  const heard = ({ event }: StruckNote): number => probabilityAt(scene, event, family);
-  const usual = quantile(notes.map(heard), 0.7);
-  const isFaint = (own: StruckNote): boolean =>
-    usual > heardElsewhere && !isAlone(scene.events[own.written], family) && heard(own) < heardShared * usual;
-  const isNeverAlone = scene.events.every((event) => !has(event, family) || isHidden(event, family));
-  const unheard = isNeverAlone && median(notes.map(heard)) < heardNeverAlone ? notes : notes.filter(isFaint);
-  const isMany = CYMBALS.includes(family) && unheard.length >= Math.max(leastNotes, share * notes.length);
-  return isMany ? [{ kind: 'hidden', notes: unheard.map(({ index }) => index) }] : [];
 }
 
 /** A passage on one cymbal that is written on another, such as a chorus on the ride in a lane of hats. */
@@ -103,7 +93,7 @@ function otherCymbal(scene: Scene, family: DrumFamily, notes: readonly StruckNot
           Math.max(METHOD.drums.identity.otherCymbal, otherLead * probabilityAt(scene, event, family)),
     );
     const isMany = misnamed.length >= leastNotes && misnamed.length > METHOD.verdict.disputed * hitsIn(scene);
-    return isMany ? [{ kind: 'other-drum', family: rival, notes: misnamed.map(({ index }) => index) }] : [];
+    return isMany ? [soundingLike(scene, family, rival, misnamed)] : [];
   });
 }
 
@@ -119,15 +109,15 @@ function unstruckNotes({ events }: Scene, notes: readonly StruckNote[]): Finding
 export function unwrittenDrum(scene: Scene, family: DrumFamily): Finding[] {
   // No piece's stem is a cowbell's, so nothing else would notice a ride that is written as one.
   const kinHeld = KIN[family].filter((kin) => kin !== 'percussion' || !scene.isKitPiece);
+  const heard = (event: number): number => probabilityAt(scene, event, family);
   // A bright snare has a cymbal's hiss.
   const isMistaken = (event: number): boolean =>
     (CYMBALS.includes(family) && has(scene.events[event], 'snare')) ||
     kinHeld.some(
-      (kin) => has(scene.events[event], kin) && probabilityAt(scene, event, kin) < probabilityAt(scene, event, family),
+      (kin) =>
+        has(scene.events[event], kin) && (heard(event) < besideKin || probabilityAt(scene, event, kin) < heard(event)),
     );
-  const strokes = scene.events.filter(
-    ({ labelled }, i) => labelled && probabilityAt(scene, i, family) > 0.6 && !isMistaken(i),
-  );
+  const strokes = scene.events.filter(({ labelled }, i) => labelled && heard(i) > 0.6 && !isMistaken(i));
   const isMany = strokes.length >= Math.max(leastNotes, METHOD.verdict.disputed * hitsIn(scene));
   // On the stem of a single piece, any other is bleed.
   return isMany && scene.pieces?.length !== 1
@@ -137,15 +127,16 @@ export function unwrittenDrum(scene: Scene, family: DrumFamily): Finding[] {
 
 /** A score that always leaves a cymbal out on the kick, say, teaches the judge that both together are the kick's sound. */
 export function leftOutCymbal(scene: Scene, family: DrumFamily): Finding[] {
+  if (!TIMEKEEPERS.includes(family)) return [];
   const heard = scene.events.map((_, i) => probabilityAt(scene, i, family));
   const own = heard.filter((_, i) => has(scene.events[i], family));
-  if (!TIMEKEEPERS.includes(family) || own.length < leastNotes) return [];
+  if (own.length < leastNotes) return [];
   const least = Math.max(leftOut.heard, leftOut.ofUsual * median(own));
   const strokes = scene.events.filter(
     ({ hits }, i) => hits.length && heard[i] > least && !hits.some((hit) => CYMBALS.includes(hit.family)),
   );
   const isMany = strokes.length >= Math.max(leftOut.leastNotes, leftOut.ofKit * hitsIn(scene));
-  return isMany ? [{ kind: 'left-out', notes: [], seconds: strokes.map(({ seconds }) => seconds) }] : [];
+  return isMany ? [{ kind: 'left-out', family, notes: [], seconds: strokes.map(({ seconds }) => seconds) }] : [];
 }
 
 export function surveyDrum(scene: Scene, family: DrumFamily, notes: readonly StruckNote[]): Finding[] {
@@ -153,7 +144,6 @@ export function surveyDrum(scene: Scene, family: DrumFamily, notes: readonly Str
   return [
     ...(whole.length ? whole : otherCymbal(scene, family, notes)),
     ...otherArticulation(scene, notes),
-    ...hiddenNotes(scene, family, notes),
     ...unstruckNotes(scene, notes),
   ];
 }

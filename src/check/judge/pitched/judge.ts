@@ -8,7 +8,7 @@ import type { Features, PitchFeatures } from '../../listen/features.js';
 import { type Player, STARTS } from '../../listen/networks.js';
 import { METHOD } from '../../method.js';
 import { playerOf } from '../../pairing.js';
-import type { Examination, Finding, Judge, Question, Setting } from '../judge.js';
+import type { Examination, Finding, Judge, LaneSurvey, Question, Setting } from '../judge.js';
 import { LaneClues, type PlacedLane, type Scene, subjectOf } from './clues.js';
 import { echoIn } from './echo.js';
 import { bodyOf, heardEnd, soundingOf } from './sound.js';
@@ -101,11 +101,9 @@ function straysByLane(scene: Scene, lanes: readonly PlacedLane[]): Start[][] {
   return strays;
 }
 
-/** Clear notes that no track has, and that are not sung. */
-function otherPlayers(scene: Scene, starts: Starts, lanes: readonly PlacedLane[]): Finding[] {
-  const { clearStart, inMix, onStem } = METHOD.pitch.otherPlayers;
-  const share = scene.isOwnStem ? onStem : inMix;
-  const notes = unexplained(scene, starts, clearStart).filter((start) => {
+/** The starts of notes that no track has, and that are neither sung nor the overtones of written ones. */
+const strangeStarts = (scene: Scene, starts: Starts): Start[] =>
+  unexplained(scene, starts, METHOD.pitch.otherPlayers.clearStart).filter((start) => {
     const body = bodyOf({ ...start, endSeconds: start.seconds + 0.25 });
     const [played, sung] = [STARTS.any, STARTS.voice].map((channel) =>
       soundingOf(scene.features, start.pitch, channel, body),
@@ -113,8 +111,26 @@ function otherPlayers(scene: Scene, starts: Starts, lanes: readonly PlacedLane[]
     const isOvertone = [0, ...PARTIALS].some((step) => isSounding(scene.written, start.pitch - step, start.seconds));
     return played > 0.5 && sung < 0.5 && !isOvertone;
   });
-  const isMany = notes.length > Math.max(METHOD.density.deafNotes, share * sumOf(lanes, ({ placed }) => placed.length));
-  return isMany ? [{ kind: 'other-players', notes: [], seconds: notes.map(({ seconds }) => seconds) }] : [];
+
+/** `strange` are the times of the strange starts, in order. */
+function otherPlayers(scene: Scene, strange: readonly number[], lanes: readonly PlacedLane[]): Finding[] {
+  const { inMix, onStem } = METHOD.pitch.otherPlayers;
+  const share = scene.isOwnStem ? onStem : inMix;
+  const isMany =
+    strange.length > Math.max(METHOD.density.deafNotes, share * sumOf(lanes, ({ placed }) => placed.length));
+  return isMany ? [{ kind: 'other-players', notes: [], seconds: strange }] : [];
+}
+
+/** Among other tracks, a passage that one of them lacks leaves few disputes. Its plainest notes still crowd into that rest. */
+function playedInRests({ placed }: PlacedLane, strange: readonly number[]): Finding[] {
+  const { leastSeconds, leastNotes, perSecond } = METHOD.pitch.otherPlayers.inRests;
+  const seconds = placed.slice(1).flatMap(({ note }, i) => {
+    const [from, to] = [placed[i].note.endSeconds, note.seconds];
+    const inside =
+      to - from > leastSeconds ? strange.slice(firstAtLeast(strange, from), firstAtLeast(strange, to)) : [];
+    return inside.length >= Math.max(leastNotes, perSecond * (to - from)) ? inside : [];
+  });
+  return seconds.length ? [{ kind: 'in-rests', notes: [], seconds }] : [];
 }
 
 function examine(
@@ -186,14 +202,21 @@ function examine(
     });
     return [...notes, ...others];
   });
-  const surveys = lanes.flatMap((lane, i) =>
-    lane.judged ? [surveyLane(scene, lane, placedLanes[i], lanes, echoes[i])] : [],
-  );
-  const others = seeksOtherPlayers ? otherPlayers(scene, startsFor('any'), placedLanes) : [];
-  return {
-    questions,
-    surveys: surveys.map((survey, i) => (i ? survey : { ...survey, findings: [...survey.findings, ...others] })),
-  };
+  function survey(): LaneSurvey[] {
+    const strange = (seeksOtherPlayers ? strangeStarts(scene, startsFor('any')) : [])
+      .map(({ seconds }) => seconds)
+      .sort((a, b) => a - b);
+    const others = otherPlayers(scene, strange, placedLanes);
+    return lanes
+      .flatMap((lane, i) => {
+        if (!lane.judged) return [];
+        const own = surveyLane(scene, lane, placedLanes[i], lanes, echoes[i]);
+        const rests = lanes.length > 1 && playerOf(lane) === 'any' ? playedInRests(placedLanes[i], strange) : [];
+        return [{ ...own, findings: [...own.findings, ...rests] }];
+      })
+      .map((own, i) => (i ? own : { ...own, findings: [...own.findings, ...others] }));
+  }
+  return { questions, survey };
 }
 
 export const PITCH_JUDGE: Judge = { weights: 'pitch-judge', insteadSeconds: 0.16, examine };

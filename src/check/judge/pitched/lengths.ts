@@ -10,6 +10,9 @@ import type { PlacedNote } from './starts.js';
 
 const { ofAll, overlapping } = METHOD.pitch.wrongLengths;
 
+/** Two thirds of the way through it. */
+const lateIn = ({ note }: PlacedNote): number => (note.seconds + 2 * note.endSeconds) / 3;
+
 /** Strings ring on under later notes as a matter of course, so only a written silence of the whole lane is held to. */
 export function lengthFindings({ features }: Scene, { placed, player }: PlacedLane): Finding[] {
   const heard = placed.filter(
@@ -29,10 +32,7 @@ export function lengthFindings({ features }: Scene, { placed, player }: PlacedLa
   });
   const tooLong = heard.filter((own) => {
     const { seconds, endSeconds, staccato, pitch } = own.note;
-    const again = placed.slice(
-      firstAtLeast(times, seconds + 0.01),
-      firstAtLeast(times, (seconds + 2 * endSeconds) / 3),
-    );
+    const again = placed.slice(firstAtLeast(times, seconds + 0.01), firstAtLeast(times, lateIn(own)));
     return (
       !staccato &&
       (again.some(({ note }) => note.pitch === pitch) ||
@@ -42,7 +42,7 @@ export function lengthFindings({ features }: Scene, { placed, player }: PlacedLa
 
   const isMany = (notes: number, least: number): boolean => notes >= Math.max(METHOD.density.deafNotes, least);
   // A tab may fill the time to the next stroke with a note that is played shorter. One that it holds past that is meant.
-  const overlaps = (own: PlacedNote): boolean => nextStroke(own) < (own.note.seconds + 2 * own.note.endSeconds) / 3;
+  const overlaps = (own: PlacedNote): boolean => nextStroke(own) < lateIn(own);
   const isOverlong = isMany(
     count(tooLong, overlaps),
     Math.max(overlapping.ofAll * heard.length, overlapping.ofOwn * count(heard, overlaps)),

@@ -1,11 +1,12 @@
 // What can be amiss with a pitched lane as a whole: its key, its notes' lengths, or whose line it is.
-import { bestOf, mean, shareOf } from '../../../stats.js';
+import { bestOf, evenSample, mean, shareOf } from '../../../stats.js';
 import { SHIFTS } from '../../align/key.js';
 import type { TimedLane } from '../../align/timed.js';
 import { STARTS } from '../../listen/networks.js';
 import { METHOD } from '../../method.js';
 import type { Finding, LaneSurvey } from '../judge.js';
 import { type PlacedLane, type Scene, subjectOf } from './clues.js';
+import { barsAnOctaveHigh, tiedUnderOthers } from './covered.js';
 import { type Echo, echoFinding } from './echo.js';
 import { lengthFindings } from './lengths.js';
 import { rhythmFindings } from './rhythm.js';
@@ -14,7 +15,6 @@ import { attacksAt } from './sound-clues.js';
 import { type PlacedNote, type Start, startsNear } from './starts.js';
 import { BEND_SEMITONES } from './written.js';
 
-const MOST_SAMPLED_NOTES = 300;
 const LEAST_FOUND_NOTES = 4;
 const SHORTEST_ROLL_SECONDS = 0.2;
 const { silentRepeats, marks } = METHOD.pitch;
@@ -22,7 +22,7 @@ const { silentRepeats, marks } = METHOD.pitch;
 const indexesOf = (notes: readonly PlacedNote[]): number[] => notes.map(({ index }) => index);
 
 function keyOf({ features, written, isOwnStem }: Scene, { placed, player }: PlacedLane): Omit<LaneSurvey, 'track'> {
-  const sample = placed.filter(({ note }, i) => !note.dead && i % Math.ceil(placed.length / MOST_SAMPLED_NOTES) === 0);
+  const sample = evenSample(placed, METHOD.pitch.mostSampledNotes).filter(({ note }) => !note.dead);
   const soundingAt = (shift: number): number[] =>
     sample.map((own) => soundingOf(features, own.note.pitch + shift, STARTS[player], bodyOf(subjectOf(own))));
   // Another lane's notes are no sign that this one is transposed.
@@ -140,6 +140,8 @@ export function surveyLane(
   echo?: Echo,
 ): LaneSurvey {
   const { chance, findings } = keyOf(scene, placed);
+  const [alone, isCovered] = [strikeFindings(scene, placed), lanes.length > 1];
+  const strikes = isCovered && !alone.length ? tiedUnderOthers(scene, placed) : alone;
   return {
     track: lane.track,
     chance,
@@ -148,7 +150,8 @@ export function surveyLane(
       ...lengthFindings(scene, placed),
       ...(echo ? [echoFinding(echo)] : []),
       // An echo strikes a held note again too.
-      ...strikeFindings(scene, placed).filter(({ kind }) => !echo || kind !== 'struck-again'),
+      ...strikes.filter(({ kind }) => !echo || kind !== 'struck-again'),
+      ...(isCovered ? barsAnOctaveHigh(scene, placed) : []),
       ...markFindings(scene, placed),
       ...rhythmFindings(placed.placed),
       ...doubling(lane, lanes),
