@@ -117,7 +117,7 @@ export const METHOD = {
     repeats: { unstruck: 0.25, struck: 0.75, heldShare: 0.35, againShare: 0.05 },
     /** Where lanes share a file: so many plain starts inside a lane's held notes, or an octave under one bar's notes. */
     covered: {
-      tied: { plainStart: 0.9, leastNotes: 4, share: 0.08 },
+      tied: { plainStart: 0.9, leastNotes: 4, share: 0.08, perSecond: 0.35 },
       octave: { leastStart: 0.5, leastNotes: 3, share: 0.25 },
     },
     /** A lane is in doubt with this share of repeats that are long enough to show a start, and have next to none. */

@@ -31,6 +31,10 @@ export interface Scene {
   readonly claimed: ReadonlySet<Start>;
 }
 
+/** Whether no written note accounts for a start. */
+export const isFree = ({ claimed, written }: Scene, start: Start): boolean =>
+  !claimed.has(start) && !written.isStruck(start.pitch, start.seconds);
+
 export interface PlacedLane {
   readonly player: Player;
   readonly starts: Starts;

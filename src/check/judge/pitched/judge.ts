@@ -9,7 +9,7 @@ import { type Player, STARTS } from '../../listen/networks.js';
 import { METHOD } from '../../method.js';
 import { playerOf } from '../../pairing.js';
 import type { Examination, Finding, Judge, LaneSurvey, Question, Setting } from '../judge.js';
-import { LaneClues, type PlacedLane, type Scene, subjectOf } from './clues.js';
+import { isFree, LaneClues, type PlacedLane, type Scene, subjectOf } from './clues.js';
 import { echoIn } from './echo.js';
 import { bodyOf, heardEnd, soundingOf } from './sound.js';
 import { type PlacedNote, placeNotes, type Start, type Starts, startsNear, startsOf } from './starts.js';
@@ -70,16 +70,11 @@ function distanceTo({ placed }: PlacedLane, times: readonly number[], { pitch, s
 }
 
 /** The starts that no written note accounts for. */
-const unexplained = ({ claimed, written }: Scene, { all }: Starts, least: number): Start[] =>
-  all.filter((start) => {
-    const { pitch, seconds, probability } = start;
-    return (
-      probability >= least &&
-      !claimed.has(start) &&
-      !written.isStruck(pitch, seconds) &&
-      !written.isOrnament(pitch, seconds)
-    );
-  });
+const unexplained = (scene: Scene, { all }: Starts, least: number): Start[] =>
+  all.filter(
+    (start) =>
+      start.probability >= least && isFree(scene, start) && !scene.written.isOrnament(start.pitch, start.seconds),
+  );
 
 /** Each unexplained start goes to the lane that most likely played it. A singer's or a bass's is asked about only once. */
 function straysByLane(scene: Scene, lanes: readonly PlacedLane[]): Start[][] {

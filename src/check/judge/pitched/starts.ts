@@ -72,6 +72,18 @@ export interface PlacedNote {
   readonly hasOnset: boolean;
 }
 
+/** A note is held from this long after its start, until this long before its end. */
+const [ATTACK_SECONDS, RELEASE_SECONDS] = [0.1, 0.08];
+
+export const heldSecondsOf = ({ note, seconds }: PlacedNote): number =>
+  Math.max(0, note.endSeconds - RELEASE_SECONDS - seconds - ATTACK_SECONDS);
+
+/** The starts, of any pitch, while a note is held. */
+export function startsInside(starts: Starts, own: PlacedNote): Start[] {
+  const reach = heldSecondsOf(own) / 2;
+  return reach ? startsNear(starts, own.seconds + ATTACK_SECONDS + reach, reach) : [];
+}
+
 /** A note's start lies within this many spreads of where it is expected. */
 export const REACH_SPREADS = 2.6;
 

@@ -12,7 +12,7 @@ import { lengthFindings } from './lengths.js';
 import { rhythmFindings } from './rhythm.js';
 import { bodyOf, soundingOf } from './sound.js';
 import { attacksAt } from './sound-clues.js';
-import { type PlacedNote, type Start, startsNear } from './starts.js';
+import { type PlacedNote, type Start, startsInside, startsNear } from './starts.js';
 import { BEND_SEMITONES } from './written.js';
 
 const LEAST_FOUND_NOTES = 4;
@@ -84,9 +84,9 @@ function strikeFindings({ features, written, claimed }: Scene, { placed, starts,
     ({ note, start, seconds }) =>
       !note.legato && !note.dead && (start?.probability ?? 0) < unstruck && written.ringing(note.pitch, seconds) > 0.5,
   );
-  const again = placed.flatMap(({ note, seconds }) => {
-    const [from, to] = [seconds + 0.1, note.endSeconds - 0.08];
-    const inside = note.roll ? [] : startsNear(starts, (from + to) / 2, (to - from) / 2);
+  const again = placed.flatMap((own) => {
+    const { note } = own;
+    const inside = note.roll ? [] : startsInside(starts, own);
     // A bend or a slide reaches its other pitches with no attack.
     if (note.glide)
       return inside.filter(
