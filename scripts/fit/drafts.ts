@@ -72,6 +72,26 @@ const leaveOutTop: Habit = (planter) => {
   for (const note of planter.right(({ pitch }) => pitch > top)) planter.remove(note);
 };
 
+/** A riff or a chord is copied from bar to bar, and its faults with it. */
+const onePitch = (planter: Planter, random: Random): WrittenNote[] => {
+  const like = pick(random, planter.written);
+  return planter.right(({ pitch }) => pitch === like.pitch);
+};
+
+const mishearPitch: Habit = (planter, random) => {
+  const shift = pick(random, [-1, 1]) * pick(random, INTERVALS);
+  for (const note of onePitch(planter, random)) planter.repitch(note, note.pitch + shift);
+};
+
+const leaveOutPitch: Habit = (planter, random) => {
+  for (const note of onePitch(planter, random)) planter.remove(note);
+};
+
+const thickenChord: Habit = (planter, random) => {
+  const step = pick(random, [-12, -5, 3, 4, 5, 7, 12]);
+  for (const note of onePitch(planter, random)) planter.add({ ...note, pitch: note.pitch + step });
+};
+
 const transpose: Habit = (planter, random) => {
   const shift = pick(random, [-1, 1]) * pick(random, INTERVALS);
   for (const note of planter.right()) planter.repitch(note, note.pitch + shift);
@@ -118,7 +138,10 @@ const HABITS: Record<'drums' | 'pitched', readonly (readonly [drafts: number, re
     [2, [anotherSong, 0.2]],
   ],
   pitched: [
-    [70, [none, 1]],
+    [52, [none, 1]],
+    [7, [mishearPitch, 0.4]],
+    [6, [leaveOutPitch, 0.4]],
+    [5, [thickenChord, 0.4]],
     [11, [addDeadNotes, 1]],
     [7, [leaveOutPassage, 0.3]],
     [4, [splitHeldNotes, 0.1]],

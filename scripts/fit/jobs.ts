@@ -30,7 +30,11 @@ const ROUNDS: readonly Emphasis[] = [
   { madeKits: 1, leadIns: 18, soundFont: 14 },
 ];
 /** A judge learns from so many scenes of each half, each with so many wrong scores. */
-const [SCENES, SCENE_SECONDS, DRAFTS, HABIT_DRAFTS] = [700, 22, 5, 4];
+const LESSONS = {
+  drums: { scenes: 700, drafts: 5, habitDrafts: 4 },
+  pitched: { scenes: 1600, drafts: 3, habitDrafts: 0 },
+};
+const SCENE_SECONDS = 22;
 
 const sayFor =
   ({ name }: Job) =>
@@ -52,8 +56,8 @@ export async function listener(job: Job): Promise<void> {
 }
 
 /** The stems of cymbals are few among the scenes, and are where users bring padded lanes, so each has such a draft more. */
-export const draftHabits = ({ pieces }: HeardScene): (Habit | undefined)[] => [
-  ...range(DRAFTS).map(() => undefined),
+const draftHabits = ({ pieces }: HeardScene, kind: Kind): (Habit | undefined)[] => [
+  ...range(LESSONS[kind].drafts).map(() => undefined),
   ...(pieces?.some((piece) => piece === 'hat' || piece === 'ride') ? [padLane] : []),
 ];
 
@@ -63,11 +67,11 @@ async function rowsIn(half: Half, kind: Kind): Promise<{ notes: Row[]; habits: R
   const network = { shape, weights: readWeights(name, heldOutFolder(half)) };
   const studio = new Studio(await recordingsOf([half]), kind, SCENE_SECONDS, seeded(10 + half));
   const [forNotes, forHabits] = [seeded(20 + half), seeded(40 + half)];
-  const rows = range(SCENES).map(() => {
+  const rows = range(LESSONS[kind].scenes).map(() => {
     const scene = heardScene(studio.next(), kind, network);
     return {
-      notes: draftHabits(scene).flatMap((habit) => rowsOf(examplesOf(scene, kind, forNotes, habit), forNotes)),
-      habits: range(kind === 'drums' ? HABIT_DRAFTS : 0).flatMap(() =>
+      notes: draftHabits(scene, kind).flatMap((habit) => rowsOf(examplesOf(scene, kind, forNotes, habit), forNotes)),
+      habits: range(LESSONS[kind].habitDrafts).flatMap(() =>
         habitRowsOf(examplesOf(scene, kind, forHabits, anyHabit), forHabits),
       ),
     };

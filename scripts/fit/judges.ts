@@ -19,9 +19,9 @@ export interface Row {
 /** Most written notes are right and most strays are nothing, so only this share of those is kept. */
 const USUAL_SHARE = 0.3;
 const [MEMBERS, BATCH] = [4, 256];
-const SCHEDULE = { steps: 10_000, rate: 0.002, decay: 0.1 };
+const STEPS: Record<Kind, number> = { drums: 10_000, pitched: 20_000 };
 /** The range of the noise that is added to each clue, so that the network cannot know a player by exact numbers. */
-const NOISE: Record<Kind, number> = { drums: 1.1, pitched: 0.65 };
+const NOISE: Record<Kind, number> = { drums: 1.1, pitched: 0.85 };
 
 export function rowsOf(examples: readonly Example[], random: Random): Row[] {
   const isUsual = ({ question, isPlayed }: Example): boolean => isPlayed === (question.note !== undefined);
@@ -69,7 +69,7 @@ function fitMember(kind: Kind, rows: readonly Row[], random: Random, say: (line:
     grid.backward();
     return loss;
   }
-  return optimise(grid, SCHEDULE, learn, say);
+  return optimise(grid, { steps: STEPS[kind], rate: 0.002, decay: 0.1 }, learn, say);
 }
 
 export function fitJudge(kind: Kind, rows: readonly Row[], random: Random, say: (line: string) => void): Float32Array {

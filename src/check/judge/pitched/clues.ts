@@ -19,6 +19,7 @@ import {
 } from './sound.js';
 import { activationClues, spectrumClues } from './sound-clues.js';
 import { type PlacedNote, REACH_SPREADS, type Start, type Starts, startsNear } from './starts.js';
+import { Strokes } from './strokes.js';
 import { TOGETHER_SECONDS, type Written } from './written.js';
 
 /** One file, and all that the score has on it. */
@@ -71,6 +72,7 @@ export class LaneClues {
   readonly #byPitch: Map<number, number[]>;
   readonly #norms: readonly number[];
   readonly #usual: Measures;
+  readonly #strokes: Strokes;
 
   constructor(
     readonly scene: Scene,
@@ -78,6 +80,7 @@ export class LaneClues {
   ) {
     const { placed, starts, player, spread } = lane;
     this.#channel = STARTS[player];
+    this.#strokes = new Strokes(scene.features, this.#channel, placed);
     this.#measures = placed.map((own) => this.#measure(subjectOf(own)));
     this.#times = placed.map(({ note }) => note.seconds);
     this.#byPitch = groupBy([...placed.keys()], (i) => placed[i].note.pitch);
@@ -237,6 +240,7 @@ export class LaneClues {
       this.#norms,
       measures.profile,
       ofNote,
+      this.#strokes.clues(subject, placed !== undefined),
     );
   }
 

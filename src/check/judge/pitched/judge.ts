@@ -11,6 +11,7 @@ import { playerOf } from '../../pairing.js';
 import type { Examination, Finding, Judge, LaneSurvey, Question, Setting } from '../judge.js';
 import { isFree, LaneClues, type PlacedLane, type Scene, subjectOf } from './clues.js';
 import { echoIn } from './echo.js';
+import { claimTo } from './owners.js';
 import { bodyOf, heardEnd, soundingOf } from './sound.js';
 import { type PlacedNote, placeNotes, type Start, type Starts, startsNear, startsOf } from './starts.js';
 import { surveyLane } from './survey.js';
@@ -60,15 +61,6 @@ function causesOf({ written, isOwnStem }: Scene, own: PlacedNote, semitonesOut: 
   return causes.filter((cause) => cause !== false);
 }
 
-/** How far a start is from being this lane's: from its notes nearby in pitch, and more so while it plays something else. */
-function distanceTo({ placed }: PlacedLane, times: readonly number[], { pitch, seconds }: Start): number {
-  const next = firstAtLeast(times, seconds);
-  const around = placed.slice(Math.max(0, next - 8), next + 6).map(({ note }) => note);
-  const isBusy = around.some((note) => note.seconds < seconds + 0.05 && note.endSeconds > seconds + 0.1);
-  const restSeconds = Math.min(...around.map((note) => Math.abs(note.seconds - seconds)));
-  return Math.min(...around.map((note) => Math.abs(note.pitch - pitch))) + (isBusy ? 3 : 0) + Math.min(12, restSeconds);
-}
-
 /** The starts that no written note accounts for. */
 const unexplained = (scene: Scene, { all }: Starts, least: number): Start[] =>
   all.filter(
@@ -90,7 +82,7 @@ function straysByLane(scene: Scene, lanes: readonly PlacedLane[]): Start[][] {
         startsNear(lane.starts, start.seconds, TOGETHER_SECONDS).some(
           ({ pitch, probability }) => pitch === start.pitch && probability > 0.5 * start.probability,
         );
-      if (!others.some(isTheirs)) strays[bestOf(own, (i) => -distanceTo(lanes[i], times[i], start))].push(start);
+      if (!others.some(isTheirs)) strays[bestOf(own, (i) => claimTo(start, lanes[i].placed, times[i]))].push(start);
     }
   }
   return strays;
