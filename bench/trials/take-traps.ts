@@ -150,6 +150,7 @@ const FOR_EVERY_SET: Record<string, Fault> = {
   },
   'two of four tracks emptied': emptied('chorales', 2),
   'one guitar emptied': emptied('band', 1),
+  'both guitars emptied': emptied('band', 2),
   'four bars of the lead guitar left out': leadAs((notes) => notes.filter(({ bar }) => bar < 5 || bar > 8)),
   "the lead guitar's repeated notes tied": leadAs(tied),
   'a bar of the lead guitar an octave up': leadAs((notes) => withBarRaised(notes, 6, 12), 0),

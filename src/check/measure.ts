@@ -14,7 +14,7 @@ import { type Listened, listen } from './listen/listen.js';
 import { stemName } from './pairing.js';
 import { byBar, type CheckOptions, type CheckRequest, refuseAnchorsBeyond } from './request.js';
 import type { SecondsSpan } from './seconds-span.js';
-import { leftOutStems, needsOf, type Part, partsOf, stemsFor, type Take } from './takes.js';
+import { emptyTracksOver, leftOutStems, needsOf, type Part, partsOf, stemsFor, type Take } from './takes.js';
 import type { CheckPool } from './tasks.js';
 
 /** The part of a check's time that goes on the audio, for the progress bar. */
@@ -138,6 +138,7 @@ export async function measure(
       heard.flatMap(({ lane, input }) => (lane.notes.length ? [input] : [])),
       alignment.extent,
     ),
+    emptyTracks: emptyTracksOver(score, takes, parts),
     unheld: parts
       .filter((part) => part.asked && !part.takes.length)
       .map(({ lane: { track, midi } }) => ({ track, midi })),

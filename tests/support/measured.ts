@@ -116,6 +116,7 @@ export function decided({
     heard,
     given: AUDIO,
     dropouts: [],
+    emptyTracks: [],
     stemNames: new Map([
       [1, 'drums'],
       [2, 'bass'],

@@ -17,6 +17,8 @@ export interface Measurements {
   /** By the record's input. */
   readonly stemNames: ReadonlyMap<number, string>;
   readonly leftOut: readonly LeftOutStem[];
+  /** Tracks with no notes, which a mix may hold. */
+  readonly emptyTracks: readonly string[];
   /** Lanes that were asked for, and that no given audio holds. */
   readonly unheld: readonly LaneId[];
   /** Whether no lane was named, and whether every lane that has audio was judged. */

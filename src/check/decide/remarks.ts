@@ -83,10 +83,17 @@ function otherAudio({ alignment: { extent }, given, leftOut, stemNames, asksAll 
   ];
 }
 
+const emptied = ({ emptyTracks, asksAll }: Measurements): Remark[] =>
+  (asksAll ? emptyTracks : []).map((track) => ({
+    text: `The track "${track}" has no notes, and the audio may hold its part. Write that part, or name the lanes to judge with --lane.`,
+    objects: true,
+  }));
+
 export const remarksOf = (measured: Measurements, bars: readonly PlacedBar[]): Remark[] => [
   ...tempo(measured, bars),
   ...doubtfulAnchors(measured),
   ...lateStems(measured),
   ...otherAudio(measured),
+  ...emptied(measured),
   unjudged(measured),
 ];
