@@ -44,6 +44,8 @@ const TRACK_NAMES: Record<PlayedPart['player'], string> = {
 };
 /** Notes this near an end of a scene are cut, and teach nothing. */
 const EDGE_SECONDS = 0.2;
+/** A draft has no tempo. At this quick one, no moved note is near enough to pass as loosely played. */
+const QUARTER_SECONDS = 0.4;
 
 function laneOf(track: string, notes: readonly WrittenNote[], seconds: number, midi?: number): TimedLane {
   const timed = notes.map(({ pitch, gridSeconds, endSeconds, ghost, dead, glide }) => {
@@ -51,7 +53,7 @@ function laneOf(track: string, notes: readonly WrittenNote[], seconds: number, m
     return {
       bar: 1,
       quarter: gridSeconds,
-      quarters: 1,
+      quarters: (endSeconds - gridSeconds) / QUARTER_SECONDS,
       velocity: 95,
       pitch,
       ghost,

@@ -101,6 +101,8 @@ export const METHOD = {
     sharpStart: 0.75,
     /** How widely a player may be taken to stray from the clock, at least and at most. A singer has no attack to keep time with. */
     spreadSeconds: { any: [0.035, 0.065], bass: [0.035, 0.065], voice: [0.06, 0.1] },
+    /** A note with no clear start of its own takes one that is left over, from this near. A bowed or blown one may speak late. */
+    loose: { clearStart: 0.6, sixteenths: { struck: 0.8, swelling: 1.4 }, mostSeconds: 0.22 },
     /** A note is judged on its start, before a plucked string dies away. */
     longestBodySeconds: 0.45,
     /** Further out of tune than this, the recording may belong to the next semitone. */

@@ -240,7 +240,7 @@ export class LaneClues {
       this.#norms,
       measures.profile,
       ofNote,
-      this.#strokes.clues(subject, placed !== undefined),
+      this.#strokes.cluesOf(subject, placed),
     );
   }
 

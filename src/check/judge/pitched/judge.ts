@@ -139,7 +139,7 @@ function examine(
   const placedLanes = lanes.map((lane): PlacedLane => {
     const player = playerHeard(features, lane);
     const asked = lane.notes.flatMap((note, index) => (note.placed && isInRange(note.pitch) ? [{ index, note }] : []));
-    return { player, starts: startsFor(player), ...placeNotes(asked, startsFor(player), player) };
+    return { player, starts: startsFor(player), ...placeNotes(asked, startsFor(player), player, lane.program ?? 0) };
   });
   const all = placedLanes.flatMap(({ placed }) => placed);
   const scene = {

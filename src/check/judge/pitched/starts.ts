@@ -107,11 +107,35 @@ function matchStarts(
   return notes.map((_, note) => matches.get(note));
 }
 
+/** General MIDI's strings, choirs, brass, reeds and pipes. */
+const isBowedOrBlown = (program: number): boolean => program >= 40 && program < 80;
+
+/** In slow music a player may come in well off the clock, and still be near the note's place in the bar. */
+function looseStarts(
+  notes: readonly TimedNote[],
+  expected: readonly number[],
+  starts: Starts,
+  matches: readonly (Start | undefined)[],
+  mostSixteenths: number,
+): Map<number, Start> {
+  const { clearStart, mostSeconds } = METHOD.pitch.loose;
+  const taken = new Set(matches);
+  const pairs = notes.flatMap(({ pitch, seconds, endSeconds, quarters }, note) => {
+    if ((matches[note]?.probability ?? 0) > clearStart) return [];
+    const reach = Math.min(mostSeconds, (mostSixteenths * (endSeconds - seconds)) / (4 * quarters));
+    return startsNear(starts, expected[note], reach)
+      .filter((start) => start.pitch === pitch && start.probability > clearStart && !taken.has(start))
+      .map((start) => ({ from: note, to: start, appeal: 1 - Math.abs(start.seconds - expected[note]) }));
+  });
+  return pairOff(pairs);
+}
+
 /** Places a lane's notes, and says how widely this player strays from the clock, in seconds. */
 export function placeNotes(
   asked: readonly { index: number; note: TimedNote }[],
   starts: Starts,
   player: Player,
+  program: number,
 ): { placed: PlacedNote[]; spread: number } {
   const notes = asked.map(({ note }) => note);
   const [least, most] = spreadSeconds[player];
@@ -135,6 +159,9 @@ export function placeNotes(
     ({ seconds }, i) => seconds + (median(mates[i]) * mates[i].length) / (mates[i].length + 0.5),
   );
   const matches = matchStarts(notes, expected, starts, spread);
+  const sixteenths = METHOD.pitch.loose.sixteenths[isBowedOrBlown(program) ? 'swelling' : 'struck'];
+  for (const [i, start] of looseStarts(notes, expected, starts, matches, sixteenths))
+    [matches[i], expected[i]] = [start, start.seconds];
   const taken = new Set(matches);
 
   const placed = asked.map(({ index, note }, i): PlacedNote => {

@@ -1,4 +1,5 @@
 // A pitch at one stroke, beside the same pitch at the strokes around it: those that have it written, and those that do not.
+// What the listener makes of a chord's inner strings, it makes of them every time that the chord is struck.
 import { firstAtLeast, groupBy, median } from '../../../stats.js';
 import { pitchFrameAt } from '../../listen/activations.js';
 import type { PitchFeatures } from '../../listen/features.js';
@@ -10,13 +11,24 @@ import { TOGETHER_SECONDS } from './written.js';
 const NEAR_STROKES = 12;
 const PARTIALS = [0, 12, 19, 24];
 const OUTLINE_LENGTH = 3 + 2 * PARTIALS.length;
+/** The mean square of the differences between two outlines counts up to this. */
+const WIDEST_GAP = 9;
 
 interface Stroke {
   readonly seconds: number;
   readonly pitches: ReadonlySet<number>;
+  /** By pitch, for those that have been asked about. */
   readonly outlines: Map<number, number[]>;
 }
 
+/** How much a stroke counts: more as its other notes are the same as `mates`. */
+function likenessOf({ pitches }: Stroke, pitch: number, mates: readonly number[]): number {
+  let shared = 0;
+  for (const mate of mates) shared += Number(pitches.has(mate));
+  return ((shared + 0.5) / (mates.length + pitches.size - Number(pitches.has(pitch)) - shared + 0.5)) ** 2;
+}
+
+/** One lane's strokes. A dead note has no pitch, so it is neither compared nor compared with. */
 export class Strokes {
   readonly #all: readonly Stroke[];
   readonly #times: readonly number[];
@@ -26,7 +38,8 @@ export class Strokes {
     readonly channel: number,
     placed: readonly PlacedNote[],
   ) {
-    this.#all = [...groupBy(placed, ({ note }) => note.seconds).values()]
+    const pitched = placed.filter(({ note }) => !note.dead);
+    this.#all = [...groupBy(pitched, ({ note }) => note.seconds).values()]
       .map((notes) => ({
         seconds: median(notes.map(({ seconds }) => seconds)),
         pitches: new Set(notes.map(({ note }) => note.pitch)),
@@ -36,6 +49,7 @@ export class Strokes {
     this.#times = this.#all.map(({ seconds }) => seconds);
   }
 
+  /** Whether the pitch starts, whether it sounds before and after, and each partial's level and rise. */
   #outline(pitch: number, seconds: number): number[] {
     const { features, channel } = this;
     const frame = pitchFrameAt(seconds);
@@ -58,21 +72,20 @@ export class Strokes {
     return outline;
   }
 
-  clues({ pitch, seconds }: Subject, isWritten: boolean): number[] {
+  /** `self` is the written note, if the subject is one. */
+  cluesOf({ pitch, seconds }: Subject, self?: PlacedNote): number[] {
     const next = firstAtLeast(this.#times, seconds);
-    const near = this.#all.slice(Math.max(0, next - NEAR_STROKES), next + NEAR_STROKES);
+    const near = self?.note.dead ? [] : this.#all.slice(Math.max(0, next - NEAR_STROKES), next + NEAR_STROKES);
     const isOwn = (stroke: Stroke): boolean => Math.abs(stroke.seconds - seconds) < TOGETHER_SECONDS;
     const mates = near.filter(isOwn).flatMap(({ pitches }) => [...pitches].filter((other) => other !== pitch));
     const own = this.#outline(pitch, seconds);
-    return [true, false].flatMap((has) => {
+    const clues: number[] = [];
+    for (const hasPitch of [true, false]) {
       const sums = new Array<number>(OUTLINE_LENGTH).fill(0);
-      let [total, nearest] = [0, 9];
+      let [total, nearest] = [0, WIDEST_GAP];
       for (const stroke of near) {
-        if (isOwn(stroke) || stroke.pitches.has(pitch) !== has) continue;
-        let shared = 0;
-        for (const mate of mates) shared += Number(stroke.pitches.has(mate));
-        const weight = ((shared + 0.5) / (mates.length + stroke.pitches.size - Number(has) - shared + 0.5)) ** 2;
-        const outline = this.#outlineAt(stroke, pitch);
+        if (isOwn(stroke) || stroke.pitches.has(pitch) !== hasPitch) continue;
+        const [weight, outline] = [likenessOf(stroke, pitch, mates), this.#outlineAt(stroke, pitch)];
         let squares = 0;
         for (let k = 0; k < OUTLINE_LENGTH; k++) {
           sums[k] += weight * (own[k] - outline[k]);
@@ -81,11 +94,10 @@ export class Strokes {
         total += weight;
         nearest = Math.min(nearest, squares / OUTLINE_LENGTH);
       }
-      return [
-        ...sums.map((sum) => (1.5 * sum) / (total + 0.05)),
-        total ? Math.log(0.02 + nearest) / 2 + 1 : 0,
-        isWritten ? 0 : Math.log(0.1 + total),
-      ];
-    });
+      for (const sum of sums) clues.push((1.5 * sum) / (total + 0.05));
+      // How many strokes have the pitch would say of a written note only that it is odd.
+      clues.push(total ? Math.log(0.02 + nearest) / 2 + 1 : 0, self ? 0 : Math.log(0.1 + total));
+    }
+    return clues;
   }
 }
