@@ -13,8 +13,10 @@ import { type Dispute, disputesOf } from './notes.js';
 import { patternsOf } from './patterns.js';
 import { noteWords, patternWords } from './wording.js';
 
-/** The share of notes in sure dispute in a tab with one note in ten wrong, and the least odds that a cleaner tab leaves a dispute. */
-const [USUAL_SURE_SHARE, LEAST_ODDS] = [0.055, 0.3];
+/** The sure disputes of a tab with one note in ten wrong. Dense audio leaves fewer, as it leaves fewer notes beyond doubt. */
+const USUAL_SURE = { ofWritten: 0.055, ofCertain: 0.08 };
+/** The least odds that a cleaner tab leaves a dispute. */
+const LEAST_ODDS = 0.3;
 /** A judge that mishears a figure does so every time, so however long a pattern is, it only multiplies the odds by this. */
 const PATTERN_ODDS = 2;
 /** A tab of this song has this share of its notes heard, and for each of them at most so many disputes: in all, or else outside patterns. */
@@ -48,9 +50,12 @@ function keyFaults({ lanes, bars }: CheckRecord): Correction[] {
 }
 
 /** Probabilities assume one wrong note in ten. In a tab with far fewer, a dispute is more often the judge's own slip. */
-function oddsInTab(disputes: readonly Dispute[], written: number): number {
+function oddsInTab(disputes: readonly Dispute[], lanes: readonly JudgedLane[]): number {
+  const notes = lanes.flatMap((lane) => lane.notes);
+  const certain = count(notes, ({ presence }) => presence === 1);
   const sure = count(disputes, ({ probability }) => probability >= SURE);
-  return clamp((sure + 0.5) / (USUAL_SURE_SHARE * (written + 10)), LEAST_ODDS, 1);
+  const usual = Math.min(USUAL_SURE.ofWritten * (notes.length + 10), USUAL_SURE.ofCertain * (certain + 10));
+  return clamp((sure + 0.5) / usual, LEAST_ODDS, 1);
 }
 
 /** Whether some lanes are near enough to the recording to be mended. Otherwise it may be of another song. */
@@ -79,7 +84,7 @@ function silentBars({ midi, notes }: JudgedLane): number[] {
 
 /** In the order of the recording. */
 export function correctionsOf(record: CheckRecord): Correction[] {
-  const { bars, lanes, controls, totals } = record;
+  const { bars, lanes, controls } = record;
   const [form, keys] = [formFaults(record), keyFaults(record)];
   const isOfForm = ({ note, bar, seconds }: Dispute): boolean =>
     form.some(({ explains, firstBar, lastBar, edits }) =>
@@ -95,7 +100,7 @@ export function correctionsOf(record: CheckRecord): Correction[] {
   const inPatterns = new Set(patterns.flatMap((pattern) => pattern.disputes));
   const scattered = disputes.filter((dispute) => !inPatterns.has(dispute));
 
-  const odds = oddsInTab(disputes, totals.judged);
+  const odds = oddsInTab(disputes, lanes);
   const judged = lanes.filter(({ transposed }) => !transposed);
   const isOfSong = passesControls(controls) && isNear(judged, disputes, inPatterns);
   const unrelated = [...groupBy(judged, ({ track }) => track)].flatMap(([track, own]) =>

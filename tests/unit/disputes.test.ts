@@ -64,6 +64,13 @@ describe('a confidence', () => {
     expect(first({ lanes: [{ odd: [1, doubt] }] })).toBeLessThan(0.9);
   });
 
+  test('is not lower for few sure disputes where the audio leaves few notes beyond doubt', () => {
+    const among = (presence: number) =>
+      first({ lanes: [{ odd: [3, doubt], stride: 9, hear: () => withPresence(presence) }] });
+    expect(among(0.97)).toBeGreaterThanOrEqual(0.9);
+    expect(among(1)).toBeLessThan(0.9);
+  });
+
   test.for([
     ['the controls fail', { control: 'failed', lanes: [{ odd: [8, ABSENT] }] }],
     ['half of the notes are disputed', { lanes: [{ odd: [45, ABSENT], stride: 37 }] }],
