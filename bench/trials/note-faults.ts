@@ -182,3 +182,18 @@ export const withBarRaised = (notes: readonly Note[], bar: number, semitones: nu
 
 export const inLead = (score: Score, edit: (notes: readonly Note[]) => Note[]): Score =>
   edited(score, (notes, track) => (score.tracks[track].name === 'Lead Guitar' ? edit(notes) : [...notes]));
+
+/** A riff's or a chord's fault is copied with it. `semitones` moves each note of one pitch, and without them it is left out. */
+export const withPitchWrong = (notes: readonly Note[], pitch: number, semitones?: number): Note[] =>
+  notes.flatMap((note) => {
+    if (note.pitch !== pitch) return note;
+    const moved = { ...note, pitch: pitch + (semitones ?? 0) };
+    return semitones === undefined ? [] : isPlayed(moved, notes) ? note : moved;
+  });
+
+/** Each note of one pitch has another above it, as when a line is written in power chords. */
+export const withPitchDoubled = (notes: readonly Note[], pitch: number, semitones: number): Note[] =>
+  notes.flatMap((note) => {
+    const added = { ...note, pitch: pitch + semitones };
+    return note.pitch === pitch && !isPlayed(added, notes) ? [note, added] : note;
+  });

@@ -23,6 +23,8 @@ import {
   withoutBackbeat,
   withoutCymbalsOn,
   withPedalOnSnares,
+  withPitchDoubled,
+  withPitchWrong,
   withTenthWrong,
   wrongShare,
 } from './note-faults.js';
@@ -94,12 +96,29 @@ const leadAs =
   ({ score }) =>
     ifWrongBy(share, score, inLead(score, edit));
 
+const onePitchAs =
+  (edit: (notes: readonly Note[], pitch: number) => Note[]): Fault =>
+  ({ score }, random) => {
+    const pitches = new Set(pitchedParts(score).flatMap((part) => score.tracks[part].notes.map(({ pitch }) => pitch)));
+    return shuffled([...pitches], random)
+      .map((pitch) =>
+        ifWrongBy(
+          CLEAR_SHARE,
+          score,
+          inPitched(score, (notes) => edit(notes, pitch)),
+          `pitch ${pitch}`,
+        ),
+      )
+      .find(Boolean);
+  };
+
 const emptied =
   (set: Take['set'], amount: number): Fault =>
   (take, random) => {
     if (take.set !== set) return undefined;
     const parts = shuffled(pitchedParts(take.score), random).slice(0, amount);
-    const wrong = edited(take.score, (notes, track) => (parts.includes(track) ? [] : [...notes]));
+    const tracks = take.score.tracks.map((track, i) => (parts.includes(i) ? { ...track, notes: [] } : track));
+    const wrong = { ...take.score, tracks };
     return ifWrongBy(ALLOWED_SHARE, take.score, wrong, parts.map((part) => take.score.tracks[part].name).join(' and '));
   };
 
@@ -122,6 +141,11 @@ const FOR_EVERY_SET: Record<string, Fault> = {
   'held notes as repeated eighths': pitchedAs((notes) => restruck(notes, 0.5)),
   'repeated notes tied': pitchedAs(tied),
   'some notes a sixteenth late': pitchedAs(withLateStrokes, 2 * CLEAR_SHARE),
+  'one pitch a semitone out throughout': onePitchAs((notes, pitch) => withPitchWrong(notes, pitch, 1)),
+  'one pitch an octave high throughout': onePitchAs((notes, pitch) => withPitchWrong(notes, pitch, 12)),
+  'one pitch left out throughout': onePitchAs(withPitchWrong),
+  'a fifth added to one pitch throughout': onePitchAs((notes, pitch) => withPitchDoubled(notes, pitch, 7)),
+  'an octave added to one pitch throughout': onePitchAs((notes, pitch) => withPitchDoubled(notes, pitch, 12)),
   'muted notes added': pitchedAs(withMutedStrokes),
   'plain notes marked roll': ({ score }) => {
     const wrong = inPitched(score, (notes) => notes.map((note) => ({ ...note, roll: note.quarters >= 0.5 })));

@@ -126,6 +126,9 @@ const instrumentOf = (stem: Stem): Instrument | undefined =>
 export const stemName = (stem: Stem): string =>
   stem.kind === 'unknown' ? (instrumentOf(stem) ?? 'unnamed') : stem.kind.replace('_', ' ');
 
+/** Whether a stem of this `stemName` may hold every instrument. */
+export const isWholeSong = (name?: string): boolean => name === 'mix' || name === 'unnamed';
+
 export const isVoice = (stem: Stem): boolean => stem.kind === 'vocals' || instrumentOf(stem) === 'vocals';
 
 const ofKind =

@@ -11,7 +11,7 @@ import type { Needs } from './listen/features.js';
 import type { Listened } from './listen/listen.js';
 import { peakDecibels } from './listen/loudness.js';
 import { METHOD } from './method.js';
-import { isVoice, pairLanes, playerOf, stemName } from './pairing.js';
+import { isVoice, isWholeSong, pairLanes, playerOf, stemName } from './pairing.js';
 import type { CheckRequest } from './request.js';
 import type { SecondsSpan } from './seconds-span.js';
 
@@ -114,10 +114,9 @@ export function leftOutStems(
 
 /** The tracks with no notes, vocals aside, that a mix may hold. With no lane of their kind on it, nothing listens for them. */
 export function emptyTracksOver({ tracks }: Score, takes: readonly Take[], parts: readonly Part[]): string[] {
-  const mixes = takes.filter((take) => ['mix', 'no drums', 'unnamed'].includes(stemName(take)));
   return tracks.flatMap(({ name: track, kind, program, notes }) => {
     const isDrums = kind === 'drums';
-    const mayHold = mixes.some((mix) => !isDrums || mix.kind !== 'no_drums');
+    const mayHold = takes.some((take) => isWholeSong(stemName(take)) || (!isDrums && take.kind === 'no_drums'));
     const isSought = parts.some((part) => isDrum(part) === isDrums && part.takes.length);
     return !notes.length && mayHold && !isSought && playerOf({ track, program }) !== 'voice' ? track : [];
   });

@@ -5,6 +5,7 @@ import { indexAt } from '../../score/time.js';
 import { groupBy, median } from '../../stats.js';
 import { clockTime, listed } from '../../words.js';
 import { METHOD } from '../method.js';
+import { isWholeSong } from '../pairing.js';
 import { barsLabel } from './bars.js';
 import type { Measurements } from './measurements.js';
 
@@ -16,14 +17,15 @@ export interface Remark {
   readonly leads?: boolean;
 }
 
-function unjudged({ heard }: Measurements): Remark {
+function unjudged({ heard, stemNames }: Measurements): Remark {
   const drums = heard.flatMap(({ lane }) => (lane.midi !== undefined && lane.notes.length ? [lane.midi] : []));
   // A tab with only closed hats may still have missed the open ones.
   const kinds = new Set(drums.includes(DRUM.hat) ? [...drums, DRUM.openHat] : drums);
   const alike = [...groupBy([...kinds], drumFamily).values()].filter((own) => own.length > 1);
   const which = alike.map((own) => listed(own.map(drumName))).join('; ');
+  const isDrumsInMix = heard.every(({ lane, input }) => lane.midi !== undefined && isWholeSong(stemNames.get(input)));
   return {
-    text: `Not judged: the meter, where the bar lines fall and dynamics.${which && ` Not always told apart: ${which}.`}`,
+    text: `Not judged: ${isDrumsInMix ? 'any instrument but the drums, ' : ''}the meter, where the bar lines fall and dynamics.${which && ` Not always told apart: ${which}.`}`,
   };
 }
 
