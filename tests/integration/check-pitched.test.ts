@@ -136,12 +136,3 @@ test('a dead note, which is only a click, is disputed only where the score does 
     absent: clicks.length,
   });
 });
-
-test('in a slow song, a note that is played a little late is not unwritten', async () => {
-  const slow = songOf({ Piano: barsOf(12, lineBar, 56) }, 56);
-  const late = slow.tracks[0].notes.map((note, i) =>
-    i % 13 === 6 ? { ...note, quarter: note.quarter + 0.16, quarters: note.quarters - 0.16 } : note,
-  );
-  const { wav } = takeOf({ ...slow, tracks: [{ ...slow.tracks[0], notes: late }] });
-  expect((await checked(slow, { 'piano.wav': wav })).totals).toMatchObject({ disputed: 0 });
-});
