@@ -72,7 +72,6 @@ export const METHOD = {
       /** On a stroke of a drum that sounds like it, a drum that the score never uses is heard only from this probability. */
       besideKin: 0.9,
       hidden: { heardElsewhere: 0.6, heardShared: 0.6, share: 0.1 },
-      unstruckShare: 0.5,
     },
     habits: {
       /** A drum is in doubt when so many of its notes are this likely to be wrong by habit. */
@@ -121,6 +120,11 @@ export const METHOD = {
     covered: {
       tied: { plainStart: 0.9, leastNotes: 4, share: 0.08, perSecond: 0.35 },
       octave: { leastStart: 0.5, leastNotes: 3, share: 0.25 },
+    },
+    /** One pitch puts a lane in doubt with so many notes that have only a `faint` start, or so many plain starts that it is `lacking`. */
+    copied: {
+      faint: { start: 0.3, leastNotes: 5, ofLane: 0.05, ofPitch: 0.3 },
+      lacking: { start: 0.75, ringing: 0.25, leastNotes: 7, ofLane: 0.055, ofAll: 0.4 },
     },
     /** A lane is in doubt with this share of repeats that are long enough to show a start, and have next to none. */
     silentRepeats: { start: 0.15, leastSeconds: 0.15, share: 0.04 },
@@ -343,8 +347,6 @@ export const METHOD = {
     clearPresence: 0.75,
     /** A missing bar refutes when this share of a usual bar's notes is clearly heard in it. */
     sureShareOfBar: 0.55,
-    /** In a song whose bars vary by under `steady`, a few bars `off` from its pace that gain or lose `bars` hide a wrong bar. */
-    lurch: { steady: 0.04, off: 0.12, bars: 0.6, mostBars: 8 },
     /** Talk has so many short sounds, under this share of the lane's notes in length, and this many more of them between pitches. */
     talk: { leastSyllables: 8, longestSeconds: 0.2, shareOfNote: 0.5, betweenPitches: 0.25 },
     /** A longer wait of the clock with anything heard in it is playing that the score lacks. */

@@ -16,6 +16,8 @@ import {
   withoutBackbeat,
   withoutCymbalsOn,
   withPedalOnSnares,
+  withPitchDoubled,
+  withPitchWrong,
 } from '../../bench/trials/note-faults.js';
 import { allTakes } from '../../bench/trials/takes.js';
 import { perform } from '../../scripts/synth/perform.js';
@@ -99,6 +101,20 @@ test.for([
     'mix',
     (score) => inLead(score, (notes) => withBarRaised(notes, 6, 12)),
     /Lead Guitar: .*an octave lower .* in bar 6/,
+  ],
+  [
+    'an octave added to one note of a riff',
+    'lead/00-bn1-147-gb',
+    'amp',
+    each((notes) => withPitchDoubled(notes, 46, 12)),
+    /notes on B♭3 are hardly heard to start/,
+  ],
+  [
+    'a string left out of a chord',
+    'rhythm/03-jazz2-110-bb',
+    'clean',
+    each((notes) => withPitchWrong(notes, 70)),
+    /B♭4 seems to sound on \d+ strokes where it is not written/,
   ],
   ['its open hats late', 'drums/speedmetal', 'stem', each((notes) => withDrumMoved(notes, 46, 0.25)), /wrong place/],
   ['its crashes late', 'kits/2-079-hard-rock', 'stem', each((notes) => withDrumMoved(notes, 49, 0.25)), /wrong place/],

@@ -1,6 +1,6 @@
 // What a judge's findings about a whole lane mean for its verdict, in words.
 import type { DrumFamily } from '../../score/drums.js';
-import { intervalWords } from '../../score/spelling.js';
+import { intervalWords, pitchName } from '../../score/spelling.js';
 import { plural } from '../../words.js';
 import type { Finding } from '../judge/judge.js';
 
@@ -36,12 +36,14 @@ export function describeFinding(finding: Finding, where: string): string {
       return `${count} of its notes ${count === 1 ? 'is' : 'are'} in doubt, in ${where}. This drum may be misnamed there, or not played at all. Listen with reharm serve.`;
     case 'misplaced':
       return `${count} of its notes ${count === 1 ? 'is' : 'are'} hardly heard, in ${where}, and this drum sounds on other strokes. They may be written in the wrong place.`;
-    case 'unstruck':
-      return `${count} of its notes have no stroke of their own, in ${where}. They may be written late, where the drum only rings on.`;
     case 'held':
       return `${count} of its repeated notes are not struck again, in ${where}. They may be held notes.`;
     case 'octave-high':
       return `${count} of its notes seem to be played an octave lower than they are written, in ${where}. Its own stem would show it.`;
+    case 'faint-pitch':
+      return `${count} of its notes on ${pitchName(finding.pitch)} are hardly heard to start, in ${where}. That note may not belong to the riff or chord.`;
+    case 'lacking-pitch':
+      return `${pitchName(finding.pitch)} seems to sound on ${finding.seconds.length} strokes where it is not written, in ${where}. The riff or chord may lack that note.`;
     case 'unrolled':
       return `${count} of its tremolos or trills are struck only once, in ${where}. They may be plain notes.`;
     case 'off-beat':
@@ -66,7 +68,5 @@ export function describeFinding(finding: Finding, where: string): string {
 /** How many notes a lane's reason says cannot be made out. 0 for a reason that is about anything else. */
 export const hiddenNotesIn = (reason: string): number =>
   Number(
-    /^(\d+) of its notes (?:are hidden by other drums|(?:is|are) (?:in doubt|hardly heard)|have no stroke of their own)/.exec(
-      reason,
-    )?.[1] ?? 0,
+    /^(\d+) of its notes (?:are hidden by other drums|(?:is|are) (?:in doubt|hardly heard))/.exec(reason)?.[1] ?? 0,
   );

@@ -17,7 +17,7 @@ import { isNearDropout } from './dropouts.js';
 import { keepingStrays } from './lead-in.js';
 import type { Measurements } from './measurements.js';
 import { isUnwritten, statusOf } from './notes.js';
-import { type FoundGap, lurches, wrongRests } from './rests.js';
+import { type FoundGap, wrongRests } from './rests.js';
 
 const EXPLAINS_UNHEARD: readonly Finding['kind'][] = ['transposed', 'other-stem', 'dropout'];
 
@@ -195,7 +195,7 @@ export function findGaps(measured: Measurements, placed: readonly PlacedBar[]): 
       kind === 'missing' &&
       Math.max(secondsOutside(measured, span.from), secondsOutside(measured, span.to)) > METHOD.gaps.surelyNearSeconds,
   );
-  return [...gaps, ...wrongRests(bars, clock, gaps), ...lurches(bars, measured.alignment.beats)]
+  return [...gaps, ...wrongRests(bars, clock, gaps)]
     .map((gap) => qualified({ ...gap, certain: gap.certain && !playsOn }, measured, placed))
     .sort((a, b) => a.seconds - b.seconds);
 }

@@ -80,7 +80,7 @@ export function decideLane(
     !clockHolds && 'Its notes cannot be confirmed, since the score fits wrong audio about as well, or better.',
   ].filter((doubt) => typeof doubt === 'string');
   // A habit says less of what is wrong than a count of disputes does.
-  const isVague = (i: number): boolean => findings[i]?.kind === 'habit';
+  const isVague = (i: number): boolean => ['habit', 'faint-pitch', 'lacking-pitch'].includes(findings[i]?.kind);
   const reasons = [...said.filter((_, i) => !isVague(i)), ...open, ...guards, ...said.filter((_, i) => isVague(i))];
   return { verdict: reasons.length ? 'inconclusive' : 'supported', reasons };
 }

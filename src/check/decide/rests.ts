@@ -3,8 +3,8 @@
 import type { Gap } from '../../evidence/check-record.js';
 import type { Bar } from '../../score/ir.js';
 import { barAt } from '../../score/time.js';
-import { consecutive, groupBy, median, rounded, sumOf } from '../../stats.js';
-import type { Clock, FoundBeat } from '../align/clock.js';
+import { rounded } from '../../stats.js';
+import type { Clock } from '../align/clock.js';
 import { METHOD } from '../method.js';
 import type { SecondsSpan } from '../seconds-span.js';
 
@@ -45,40 +45,6 @@ export function wrongRests(bars: readonly Bar[], { runs }: Clock, others: readon
         ...place,
         certain: false,
         span: { from: before.to, to: before.to },
-        restBeats,
-      },
-    ];
-  });
-}
-
-/** Without drums the clock bends far enough to squeeze in a repeated bar, or to stretch over a missing one. */
-export function lurches(bars: readonly Bar[], beats: readonly FoundBeat[]): FoundGap[] {
-  const { steady, off, bars: leastBars, mostBars } = METHOD.gaps.lurch;
-  const paces = [
-    ...groupBy(
-      beats.filter(({ span }) => span),
-      ({ bar }) => bar,
-    ),
-  ].map(([bar, own]) => ({
-    bar,
-    seconds: own[0].span?.from ?? 0,
-    pace: sumOf(own, ({ span }) => (span ? span.to - span.from : 0)) / sumOf(own, (beat) => beat.writtenSeconds),
-  }));
-  const usual = median(paces.map(({ pace }) => pace));
-  if (median(paces.map(({ pace }) => Math.abs(pace / usual - 1))) > steady) return [];
-  const odd = paces.filter(({ pace }) => Math.abs(pace / usual - 1) > off);
-  return consecutive(odd, ({ bar }) => bar).flatMap((run): FoundGap[] => {
-    const [surplus, { bar, seconds }] = [sumOf(run, ({ pace }) => pace / usual - 1), run[0]];
-    const isRitardando = surplus > 0 && run.at(-1) === paces.at(-1);
-    if (Math.abs(surplus) < leastBars || run.length > mostBars || isRitardando) return [];
-    const restBeats = Math.round(Math.abs(surplus) * bars[bar - 1].meter[0]);
-    const place = { bar, bars: rounded(Math.abs(surplus), 2), seconds: rounded(seconds, 3) };
-    return [
-      {
-        kind: surplus > 0 ? 'missing' : 'extra',
-        ...place,
-        certain: false,
-        span: { from: seconds, to: seconds },
         restBeats,
       },
     ];

@@ -59,7 +59,6 @@ export type Finding = { readonly notes: readonly number[] } & (
         | 'hidden'
         | 'habit'
         | 'misplaced'
-        | 'unstruck'
         | 'held'
         | 'octave-high'
         | 'unrolled'
@@ -69,6 +68,8 @@ export type Finding = { readonly notes: readonly number[] } & (
   | { readonly kind: 'transposed'; readonly semitones: number; readonly isSure: boolean; readonly confidence: number }
   | { readonly kind: 'other-drum'; readonly family?: DrumFamily; readonly renamed?: Renamed }
   | { readonly kind: 'echo'; readonly delaySeconds: number; readonly seconds: readonly number[] }
+  | { readonly kind: 'faint-pitch'; readonly pitch: number }
+  | { readonly kind: 'lacking-pitch'; readonly pitch: number; readonly seconds: readonly number[] }
   | { readonly kind: 'other-stem'; readonly stem: string }
   | { readonly kind: 'doubles'; readonly track: string }
   | { readonly kind: 'left-out'; readonly family: DrumFamily; readonly seconds: readonly number[] }

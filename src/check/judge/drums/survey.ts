@@ -97,14 +97,6 @@ function otherCymbal(scene: Scene, family: DrumFamily, notes: readonly StruckNot
   });
 }
 
-/** A lane that is written late can be learnt from its own ring, which has no attack. */
-function unstruckNotes({ events }: Scene, notes: readonly StruckNote[]): Finding[] {
-  const firm = notes.filter(({ note }) => !isSoft(note));
-  const unstruck = firm.filter(({ event }) => !events[event].strength);
-  const isMany = unstruck.length >= Math.max(leastNotes, METHOD.drums.identity.unstruckShare * firm.length);
-  return isMany ? [{ kind: 'unstruck', notes: unstruck.map(({ index }) => index) }] : [];
-}
-
 /** The strokes of a drum that the score never uses, where no written drum of its kin can have been taken for it. */
 export function unwrittenDrum(scene: Scene, family: DrumFamily): Finding[] {
   // No piece's stem is a cowbell's, so nothing else would notice a ride that is written as one.
@@ -141,9 +133,5 @@ export function leftOutCymbal(scene: Scene, family: DrumFamily): Finding[] {
 
 export function surveyDrum(scene: Scene, family: DrumFamily, notes: readonly StruckNote[]): Finding[] {
   const whole = otherDrum(scene, family, notes);
-  return [
-    ...(whole.length ? whole : otherCymbal(scene, family, notes)),
-    ...otherArticulation(scene, notes),
-    ...unstruckNotes(scene, notes),
-  ];
+  return [...(whole.length ? whole : otherCymbal(scene, family, notes)), ...otherArticulation(scene, notes)];
 }

@@ -10,15 +10,14 @@ import { METHOD } from '../../method.js';
 import { playerOf } from '../../pairing.js';
 import type { Examination, Finding, Judge, LaneSurvey, Question, Setting } from '../judge.js';
 import { isFree, LaneClues, type PlacedLane, type Scene, subjectOf } from './clues.js';
+import { faintPitches, lackingPitches } from './copied.js';
 import { echoIn } from './echo.js';
 import { claimTo } from './owners.js';
 import { bodyOf, heardEnd, soundingOf } from './sound.js';
 import { type PlacedNote, placeNotes, type Start, type Starts, startsNear, startsOf } from './starts.js';
 import { surveyLane } from './survey.js';
-import { TOGETHER_SECONDS, Written } from './written.js';
+import { PARTIALS, TOGETHER_SECONDS, Written } from './written.js';
 
-/** Semitones from a note to its second, third and fourth partials. */
-const PARTIALS = [12, 19, 24];
 /** The windows cannot resolve the pitch of a note shorter than this. */
 const SHORTEST_SECONDS = 0.1;
 
@@ -199,7 +198,11 @@ function examine(
         if (!lane.judged) return [];
         const own = surveyLane(scene, lane, placedLanes[i], lanes, echoes[i]);
         const rests = lanes.length > 1 && playerOf(lane) === 'any' ? playedInRests(placedLanes[i], strange) : [];
-        return [{ ...own, findings: [...own.findings, ...rests] }];
+        const found = [...own.findings, ...rests];
+        const copied = [...faintPitches(placedLanes[i]), ...lackingPitches(scene, placedLanes[i], strays[i])];
+        return [
+          { ...own, findings: found.length ? found : copied.map((one) => ({ ...one, pitch: one.pitch - shift })) },
+        ];
       })
       .map((own, i) => (i ? own : { ...own, findings: [...own.findings, ...others] }));
   }

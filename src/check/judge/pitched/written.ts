@@ -7,6 +7,8 @@ export const TOGETHER_SECONDS = 0.07;
 /** A note's sound fades over about this long past its written end. */
 const RING_SECONDS = 0.3;
 const LET_RING_SECONDS = 3;
+/** Semitones from a note to its second, third and fourth partials. */
+export const PARTIALS = [12, 19, 24];
 /** How far a bend, a slide or a trill may go from its note. */
 export const BEND_SEMITONES = 4;
 const BENDS = range(2 * BEND_SEMITONES + 1).map((step) => step - BEND_SEMITONES);
