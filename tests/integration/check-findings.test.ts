@@ -110,6 +110,13 @@ test.for([
     /notes on B♭3 are hardly heard to start/,
   ],
   [
+    'an octave added to a repeated note',
+    'lead/00-rock3-148-c',
+    'clean',
+    each((notes) => withPitchDoubled(notes, 72, 12)),
+    /notes on C6 are hardly heard to start/,
+  ],
+  [
     'a string left out of a chord',
     'rhythm/03-jazz2-110-bb',
     'clean',

@@ -10,7 +10,7 @@ import { METHOD } from '../../method.js';
 import { playerOf } from '../../pairing.js';
 import type { Examination, Finding, Judge, LaneSurvey, Question, Setting } from '../judge.js';
 import { isFree, LaneClues, type PlacedLane, type Scene, subjectOf } from './clues.js';
-import { faintPitches, lackingPitches } from './copied.js';
+import { orCopiedFaults } from './copied.js';
 import { echoIn } from './echo.js';
 import { claimTo } from './owners.js';
 import { bodyOf, heardEnd, soundingOf } from './sound.js';
@@ -198,10 +198,9 @@ function examine(
         if (!lane.judged) return [];
         const own = surveyLane(scene, lane, placedLanes[i], lanes, echoes[i]);
         const rests = lanes.length > 1 && playerOf(lane) === 'any' ? playedInRests(placedLanes[i], strange) : [];
-        const found = [...own.findings, ...rests];
-        const copied = [...faintPitches(placedLanes[i]), ...lackingPitches(scene, placedLanes[i], strays[i])];
+        const found = orCopiedFaults([...own.findings, ...rests], scene, placedLanes[i], strays[i]);
         return [
-          { ...own, findings: found.length ? found : copied.map((one) => ({ ...one, pitch: one.pitch - shift })) },
+          { ...own, findings: found.map((one) => ('pitch' in one ? { ...one, pitch: one.pitch - shift } : one)) },
         ];
       })
       .map((own, i) => (i ? own : { ...own, findings: [...own.findings, ...others] }));
